@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/keel/core/base.h keel_version REGEX "^#define KEEL_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" keel_version "${keel_version}")
+project(Keel VERSION ${keel_version} LANGUAGES C)
+
+option(KEEL_BUILD_TESTS "Build Keel's tests" OFF)
+option(KEEL_BUILD_BENCHMARKS "Build Keel's benchmarks" OFF)
+option(KEEL_WARNINGS_AS_ERRORS "Fail on any warning in Keel's own code" OFF)
+set(KEEL_SANITIZE "" CACHE STRING "Sanitizers for Keel and all that links it, as for -fsanitize=")
+
+include(cmake/KeelBuildSettings.cmake)
+
+add_subdirectory(src)
+
+if(KEEL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(KEEL_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,28 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(keel_test_support STATIC ${support_sources})
+target_include_directories(keel_test_support PUBLIC .)
+target_compile_definitions(keel_test_support PUBLIC _GNU_SOURCE)
+target_link_libraries(keel_test_support PUBLIC Keel::Keel PkgConfig::cmocka Threads::Threads)
+
+# keel_add_test(<name> [SOURCES <more files>...] [LIBRARIES <targets>...])
+# Builds <name>_test.c of the current folder and runs it as the test <folder>.<name>.
+function(keel_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(target ${folder}_${name}_test)
+  add_executable(${target} ${name}_test.c ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE keel_test_support ${arg_LIBRARIES})
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  add_test(NAME ${folder}.${name} COMMAND ${target})
+  set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
