@@ -1,0 +1,99 @@
+/// The engine: it loads a project, owns the heap and the world, and turns time into frames.
+///
+/// Engines share nothing that changes, so a process may run several. Call these on the thread that
+/// made the engine, unless one says otherwise.
+#pragma once
+
+#include <keel/core/error_list.h>
+#include <keel/mass/world.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// The root of a running game.
+KEEL_CLASS()
+typedef struct KeelEngine {
+    KeelObject base;
+    KEEL_PROPERTY(ignore)
+    struct KeelEngineState *state;
+} KeelEngine;
+
+/// Describes an engine. Everything is borrowed for the call alone.
+typedef struct KeelEngineDesc {
+    /// The folder of `project.json`. With none, the engine has the modules that are linked into the
+    /// program, and no content.
+    const char *project;
+    /// The folder of the modules' libraries, for those that are not linked in. By default, that of
+    /// the program.
+    const char *libraries;
+    /// The folder of the engine's plugins, if the project lists any.
+    const char *engine_plugins;
+    /// The id of the first level. By default the project's, or else an empty world.
+    const char *level;
+    /// Class defaults, each as `Type.field=VALUE`, applied after the project's.
+    const char *const *settings;
+    size_t setting_count;
+
+    uint64_t seed;
+    double frame_seconds;         ///< 1/60 by default.
+    uint32_t max_frames_per_tick; ///< 8 by default. Time beyond that is dropped.
+    KeelTasksDesc tasks;          ///< A thread for each core by default.
+    uint32_t runs_on;             ///< `KeelExecutionFlags`; standalone by default.
+    bool headless;                ///< Skips the phases `input` and `present`.
+    bool unfused;                 ///< See `KeelWorldDesc`.
+
+    /// If not null, it gets every error of a failed start, not only the first.
+    KeelErrors *errors;
+} KeelEngineDesc;
+
+/// Starts the modules, loads the content and opens the first level. The caller owns the engine.
+///
+/// On failure it returns null and fills `error`. Both parameters may be null.
+KEEL_API KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error);
+
+/// Does what `keel_engine_create` does, up to checking the schedule, and makes no world.
+KEEL_API bool keel_engine_check(const KeelEngineDesc *desc, KeelError *error);
+
+/// Ends the world, stops the modules and frees every object. Null does nothing.
+KEEL_API void keel_engine_destroy(KeelEngine *engine);
+
+/// Lets `seconds` of real time pass: `input`, as many frames as are due, then `present`.
+/// Returns false once the game has quit or failed; it then runs nothing more.
+KEEL_API bool keel_engine_tick(KeelEngine *engine, double seconds);
+
+/// Like `keel_engine_tick`, but it runs exactly one frame, whatever the clock, pause or time scale.
+KEEL_API bool keel_engine_step(KeelEngine *engine);
+
+/// The seconds that one frame lasts.
+KEEL_API double keel_engine_frame_seconds(const KeelEngine *engine);
+
+/// How many frames the engine has run.
+KEEL_API uint64_t keel_engine_frame_count(const KeelEngine *engine);
+
+/// Quits once that many more frames have run, even in the middle of a tick.
+KEEL_API void keel_engine_quit_after(KeelEngine *engine, uint64_t frames);
+
+/// Stops or resumes the frames. `input` and `present` go on.
+KEEL_API void keel_engine_set_paused(KeelEngine *engine, bool paused);
+
+/// Has frames come due `scale` times as often. A frame's `delta` stays the same.
+KEEL_API void keel_engine_set_time_scale(KeelEngine *engine, double scale);
+
+/// Ends the game after the current frame. Any thread, processors included.
+KEEL_API void keel_engine_quit(KeelEngine *engine);
+
+/// Like `keel_engine_quit`, for a game that cannot go on. The first error is copied and kept; while
+/// the engine starts, it makes `keel_engine_create` fail. Any thread.
+KEEL_API void keel_engine_fail(KeelEngine *engine, const KeelError *error);
+
+/// That error, which the engine owns; or null.
+KEEL_API const KeelError *keel_engine_failure(const KeelEngine *engine);
+
+/// The current world, which the engine owns.
+KEEL_API KeelWorld *keel_engine_world(const KeelEngine *engine);
+
+/// The engine that an object belongs to, or null. Any thread.
+KEEL_API KeelEngine *keel_engine_of(const void *object);
+
+KEEL_END_DECLARATIONS
+
+#include <keel/engine/engine.gen.h>

@@ -1,0 +1,123 @@
+/// A world: entities, the processors that run over them, and subsystems.
+///
+/// Call these on the engine's thread, outside processors and observers, unless one says otherwise.
+#pragma once
+
+#include <keel/core/tasks.h>
+#include <keel/subsystem/subsystem.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// Where the world's clock stands.
+KEEL_STRUCT()
+typedef struct KeelFrame {
+    /// Seconds that a frame lasts. In `input` and `present`, real seconds since the last tick.
+    float delta;
+    /// In `present`, how far real time is into the next frame, from 0 to 1.
+    float alpha;
+    /// Seconds simulated before this frame.
+    double time;
+    /// Frames run before this one.
+    uint64_t number;
+} KeelFrame;
+
+/// The kinds of world in which a processor runs: the values of `runs_on`.
+typedef enum KeelExecutionFlags {
+    KEEL_RUNS_ON_STANDALONE = 1 << 0,
+    KEEL_RUNS_ON_SERVER = 1 << 1,
+    KEEL_RUNS_ON_CLIENT = 1 << 2,
+    KEEL_RUNS_ON_EDITOR = 1 << 3,
+} KeelExecutionFlags;
+
+/// Entities, processors and subsystems that advance together.
+KEEL_CLASS()
+typedef struct KeelWorld {
+    KeelObject base;
+    KEEL_PROPERTY(ignore)
+    struct KeelWorldState *state;
+} KeelWorld;
+
+/// The base of subsystems that are made and ended with each world.
+KEEL_CLASS(abstract)
+typedef struct KeelWorldSubsystem {
+    KeelSubsystem base;
+} KeelWorldSubsystem;
+
+/// Called once all the world's subsystems are initialised. Entities can be made from here on.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_world_subsystem_post_initialize(KeelWorldSubsystem *subsystem);
+
+/// Called once the level has spawned, before the first frame.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_world_subsystem_begin_play(KeelWorldSubsystem *subsystem);
+
+/// Called at the end of each frame, after its last phase.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_world_subsystem_tick(KeelWorldSubsystem *subsystem, const KeelFrame *frame);
+
+/// Describes a world. No choice of `tasks` or `unfused` changes a result.
+typedef struct KeelWorldDesc {
+    uint64_t seed;
+    double frame_seconds; ///< 1/60 by default.
+    KeelTasks *tasks;     ///< Borrowed until the world ends. Null keeps to the calling thread.
+    uint32_t runs_on;     ///< `KeelExecutionFlags`; standalone by default.
+    bool unfused;         ///< Gives each processor its own pass over memory.
+    /// Objects whose values their classes' subsystems start with. Borrowed for the call.
+    KeelSubsystem *const *subsystems;
+    size_t subsystem_count;
+} KeelWorldDesc;
+
+/// Makes a world inside `outer`, with every processor, observer and world subsystem that its heap
+/// admits. `desc` may be null. An engine does this for each level.
+///
+/// If the processors cannot be scheduled it returns null and fills `error`, which may be null.
+KEEL_API KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *error);
+
+/// Whether `keel_world_create` would succeed. It runs none of the game's code.
+KEEL_API bool keel_world_check(const void *outer, const KeelWorldDesc *desc, KeelError *error);
+
+/// Destroys the entities and then deinitialises the subsystems. Null does nothing.
+KEEL_API void keel_world_destroy(KeelWorld *world);
+
+/// Tells the subsystems that play begins, once. The first frame does so if nobody has.
+KEEL_API void keel_world_begin_play(KeelWorld *world);
+
+/// Runs one frame: each phase, followed by its commands, and then the subsystems' ticks.
+KEEL_API void keel_world_step(KeelWorld *world);
+
+/// Runs the `input` phase, `seconds` of real time after the last.
+KEEL_API void keel_world_input(KeelWorld *world, float seconds);
+
+/// Runs the `present` phase, `alpha` of the way into the next frame.
+KEEL_API void keel_world_present(KeelWorld *world, float seconds, float alpha);
+
+/// Starts running a `manual` processor, named as for `keel_function_find`. On failure it returns
+/// false, fills `error` (which may be null) and leaves the schedule as it was.
+KEEL_API bool keel_world_add_processor(KeelWorld *world, const char *name, KeelError *error);
+
+/// The world's clock, which the world owns. Processors may call it.
+KEEL_API const KeelFrame *keel_world_frame(const KeelWorld *world);
+
+/// The seed of the world's random streams. Processors may call it.
+KEEL_API uint64_t keel_world_seed(const KeelWorld *world);
+
+/// The world's threads, borrowed, for a subsystem's own parallel work. It may be null.
+KEEL_API KeelTasks *keel_world_tasks(const KeelWorld *world);
+
+/// The subsystem of that class; null if there is none, or no world. Processors take theirs as
+/// parameters instead, so that the schedule knows.
+KEEL_API void *keel_world_subsystem_type(const KeelWorld *world, const KeelType *type);
+
+/// The world's `T`, or null.
+#define keel_world_subsystem(world, T) ((T *)keel_world_subsystem_type(world, KEEL_TYPE(T)))
+
+/// The world that a subsystem, or any object inside one, belongs to; or null. Any thread.
+KEEL_API KeelWorld *keel_world_of(const void *object);
+
+/// A hash of every saved value of the entities and subsystems, and of the objects that they reach.
+/// It does not depend on threads, instruction set, addresses or storage order.
+KEEL_API uint64_t keel_world_hash(const KeelWorld *world);
+
+KEEL_END_DECLARATIONS
+
+#include <keel/mass/world.gen.h>

@@ -1,0 +1,30 @@
+/// A value of any reflected struct, for lists that mix types.
+///
+/// Any thread may use a `KeelAny` that no other thread is changing.
+#pragma once
+
+#include <keel/reflect/value.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// Owns its value. Zeroed, it is empty. A tag has a type and no data.
+typedef struct KeelAny {
+    const KeelType *type;
+    void *data;
+} KeelAny;
+
+/// A deep copy of `value`, which the caller owns. Panics unless its type is a struct or null.
+KEEL_API KeelAny keel_any(KeelValue value);
+
+/// Frees the value and leaves `any` empty.
+KEEL_API void keel_any_free(KeelAny *any);
+
+/// The value if it is of that type, else null.
+KEEL_INLINE void *keel_any_get_type(const KeelAny *any, const KeelType *type) {
+    return any->type == type ? any->data : NULL;
+}
+
+/// The value as a `T *` if it is one, else null.
+#define keel_any_get(any, T) ((T *)keel_any_get_type(any, KEEL_TYPE(T)))
+
+KEEL_END_DECLARATIONS

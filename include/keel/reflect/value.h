@@ -1,0 +1,100 @@
+/// Makes, copies, compares and frees values of any reflected type.
+///
+/// Strings, texts and containers are owned by the value that holds them; objects are not. Any
+/// thread may call these on values that no other thread is changing.
+#pragma once
+
+#include <keel/reflect/type.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// A borrowed value and its type. Where a value is taken in, null `data` means the defaults.
+typedef struct KeelValue {
+    const KeelType *type;
+    const void *data;
+} KeelValue;
+
+/// A value from initialisers, for the length of a call: `KEEL_VALUE(Position, .x = 1)`.
+/// As ever in C, fields that are left out are zero.
+#define KEEL_VALUE(T, ...)                                                                         \
+    KEEL_LITERAL(KeelValue, keel_typeof_##T(), KEEL_TEMPORARY(T, __VA_ARGS__))
+
+/// The `T` that `pointer` points to.
+#define KEEL_VALUE_AT(T, pointer)                                                                  \
+    KEEL_LITERAL(KeelValue, keel_typeof_##T(), 1 ? (pointer) : (const T *)NULL)
+
+/// A `T` with its defaults. It is also how a tag is named among values.
+#define KEEL_DEFAULT_VALUE(T) KEEL_LITERAL(KeelValue, keel_typeof_##T(), NULL)
+
+/// No value at all.
+#define KEEL_NO_VALUE KEEL_LITERAL(KeelValue, NULL, NULL)
+
+/// A borrowed list of values.
+typedef struct KeelValues {
+    const KeelValue *items;
+    size_t count;
+} KeelValues;
+
+/// A list of values, for the length of a call: `KEEL_VALUES(KEEL_VALUE(float, 1), …)`.
+#define KEEL_VALUES(...) KEEL_VALUES_BUT_LAST(__VA_ARGS__, KEEL_NO_VALUE)
+
+/// The empty list.
+#define KEEL_NO_VALUES KEEL_LITERAL(KeelValues, NULL, 0)
+
+#ifdef __cplusplus
+extern "C++" template <size_t count>
+inline KeelValues keel_values_but_last(const KeelValue (&items)[count]) {
+    return KeelValues{items, count - 1};
+}
+#define KEEL_VALUES_BUT_LAST(...) keel_values_but_last({__VA_ARGS__})
+#else
+/// Lets a macro take no values at all, which C's `...` does not.
+#define KEEL_VALUES_BUT_LAST(...)                                                                  \
+    ((KeelValues){(const KeelValue[]){__VA_ARGS__},                                                \
+                  sizeof((const KeelValue[]){__VA_ARGS__}) / sizeof(KeelValue) - 1})
+#endif
+
+/// Fills uninitialised memory with the type's declared defaults.
+KEEL_API void keel_value_init(const KeelType *type, void *value);
+
+/// Fills uninitialised memory with a deep copy. Ignored fields are copied bit for bit.
+KEEL_API void keel_value_copy(const KeelType *type, void *to, const void *from);
+
+/// Replaces a live value with a deep copy of `from`, which may lie inside it.
+KEEL_API void keel_value_assign(const KeelType *type, void *to, const void *from);
+
+/// Frees what the value owns. Its strings and containers are left empty.
+KEEL_API void keel_value_destroy(const KeelType *type, void *value);
+
+/// Whether two values are the same. Padding and the order of maps and sets do not count. Floats
+/// and ignored fields compare by their bits, and objects by identity.
+KEEL_API bool keel_value_equal(const KeelType *type, const void *a, const void *b);
+
+/// Says what an object counts as in a hash, since its address must not.
+typedef struct KeelObjectHasher {
+    uint64_t (*hash)(void *context, const void *object);
+    void *context;
+} KeelObjectHasher;
+
+/// A hash of what would be saved, the same in every process. Equal values hash alike. With null
+/// `objects`, an object counts as the name of its class.
+KEEL_API uint64_t keel_value_hash(const KeelType *type, const void *value,
+                                  const KeelObjectHasher *objects);
+
+/// Is shown an object pointer or an entity, and may change it. `property` is the innermost one that
+/// holds it, or null.
+typedef void KeelReferenceVisitor(void *context, void *reference, const KeelType *type,
+                                  const KeelProperty *property);
+
+/// Visits every object pointer (`KEEL_TYPE_HOLDS_OBJECTS`) or entity (`KEEL_TYPE_HOLDS_ENTITIES`)
+/// in the value, through structs, containers and `KeelAny`. Maps whose keys change are rebuilt.
+KEEL_API void keel_value_visit(const KeelType *type, void *value, KeelTypeFlags wanted,
+                               KeelReferenceVisitor *visitor, void *context);
+
+/// Reads a `bool`, an integer or an enum. A `uint64_t` keeps its bits.
+KEEL_API int64_t keel_value_read_integer(const KeelType *type, const void *value);
+
+/// Writes a `bool`, an integer or an enum. False, with nothing written, if it does not fit.
+KEEL_API bool keel_value_write_integer(const KeelType *type, void *value, int64_t number);
+
+KEEL_END_DECLARATIONS

@@ -1,0 +1,78 @@
+/// Subsystems: objects that are made and ended with their owner. Declaring the class is enough.
+///
+/// Everything here runs on the owner's thread; lookups alone are safe from any, between changes.
+#pragma once
+
+#include <keel/object/object.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// The base of all subsystems. A subsystem's outer is its owner.
+KEEL_CLASS(abstract)
+typedef struct KeelSubsystem {
+    KeelObject base;
+} KeelSubsystem;
+
+/// One subsystem of each concrete class derived from a base. Zeroed, it is not yet initialised.
+/// Embed it in its owner, as an ignored field, and never copy it.
+typedef struct KeelSubsystemCollection {
+    struct KeelSubsystemCollectionState *state;
+} KeelSubsystemCollection;
+
+/// Asked of the class's default object; true unless overridden.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API bool keel_subsystem_should_create(const KeelSubsystem *subsystem, const KeelObject *owner);
+
+/// Called once, after the subsystem is made. It may ask for others with `keel_subsystems_require`.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_subsystem_initialize(KeelSubsystem *subsystem,
+                                        KeelSubsystemCollection *collection);
+
+/// Called once, before the owner ends, in the reverse order of initialisation.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_subsystem_deinitialize(KeelSubsystem *subsystem);
+
+/// Describes a collection.
+typedef struct KeelSubsystemsDesc {
+    void *owner;
+    const KeelType *base; ///< A class derived from `KeelSubsystem`.
+    /// Objects to copy in place of their classes' default objects. Borrowed for the call.
+    KeelSubsystem *const *templates;
+    size_t template_count;
+} KeelSubsystemsDesc;
+
+/// Makes and initialises the subsystems, in order of name. A second call does nothing.
+KEEL_API void keel_subsystems_initialize(KeelSubsystemCollection *collection,
+                                         const KeelSubsystemsDesc *desc);
+
+/// Deinitialises each subsystem and empties the collection.
+KEEL_API void keel_subsystems_deinitialize(KeelSubsystemCollection *collection);
+
+/// Whether the collection is between those two calls.
+KEEL_API bool keel_subsystems_are_initialized(const KeelSubsystemCollection *collection);
+
+/// The subsystem of that class or, failing that, of one derived from it; else null.
+KEEL_API void *keel_subsystems_get_type(const KeelSubsystemCollection *collection,
+                                        const KeelType *type);
+
+/// The `T` of the collection, or null.
+#define keel_subsystems_get(collection, T) ((T *)keel_subsystems_get_type(collection, KEEL_TYPE(T)))
+
+/// Like `keel_subsystems_get_type`, but from `keel_subsystem_initialize` it first initialises the
+/// one asked for. Where two ask for each other, the second gets the first half initialised.
+KEEL_API void *keel_subsystems_require_type(KeelSubsystemCollection *collection,
+                                            const KeelType *type);
+
+/// The `T` of the collection, initialised first; null if it declines to be made.
+#define keel_subsystems_require(collection, T)                                                     \
+    ((T *)keel_subsystems_require_type(collection, KEEL_TYPE(T)))
+
+/// How many subsystems are initialised.
+KEEL_API size_t keel_subsystems_count(const KeelSubsystemCollection *collection);
+
+/// The subsystems in the order of their initialisation. An index out of range panics.
+KEEL_API KeelSubsystem *keel_subsystems_at(const KeelSubsystemCollection *collection, size_t index);
+
+KEEL_END_DECLARATIONS
+
+#include <keel/subsystem/subsystem.gen.h>
