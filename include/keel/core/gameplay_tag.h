@@ -21,7 +21,7 @@ typedef KEEL_ARRAY(KeelGameplayTag) KeelGameplayTags;
 /// Whether `text` could be registered; if not, it fills `error`. It registers nothing.
 ///
 /// A tag is parts joined by dots, with no empty part, white space, control character, comma or
-/// quote. It fits in a name, and its first part is not `None`.
+/// quote. It must fit in a name.
 KEEL_API bool keel_gameplay_tag_check(const char *text, KeelError *error);
 
 /// Registers a tag and its parents, if they are new, and stores it in `tag`, which may be null.

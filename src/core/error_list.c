@@ -1,0 +1,16 @@
+#include <keel/core/error_list.h>
+
+bool keel_errors_add(KeelErrors *errors, KeelErrorCode code, KeelPlace place, const char *format,
+                     ...) {
+    if (!errors) {
+        return false;
+    }
+    // Filled before the list grows, because the arguments may point into an earlier error.
+    KeelError error = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    keel_fail_at_list(&error, code, place, format, arguments);
+    va_end(arguments);
+    keel_array_add(errors, error);
+    return false;
+}
