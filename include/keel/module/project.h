@@ -1,0 +1,64 @@
+/// A project as its descriptors give it: `project.json`, each `plugin.json` and each `module.json`.
+///
+/// A loaded project never changes and owns all that it points to. Any thread may read it. Its paths
+/// start with the folders that it was loaded from, as they were spelt.
+#pragma once
+
+#include <keel/core/error_list.h>
+#include <keel/core/string.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// What a module is for: the `kind` of its descriptor.
+typedef enum KeelModuleKind {
+    KEEL_MODULE_RUNTIME,      ///< A plain library. Every plugin's modules are of this kind.
+    KEEL_MODULE_GAME,         ///< A part of the game.
+    KEEL_MODULE_PRIMARY_GAME, ///< The game itself. A project has at most one.
+} KeelModuleKind;
+
+/// A name in a descriptor, and where it stands.
+typedef struct KeelMention {
+    const char *name;
+    KeelPlace place;
+} KeelMention;
+
+/// Names in the order of their descriptor.
+typedef KEEL_ARRAY(KeelMention) KeelMentions;
+
+/// A folder of sources that is built as one library.
+typedef struct KeelProjectModule {
+    const char *name; ///< That of its folder: a C identifier.
+    const char *folder;
+    const char *plugin; ///< The plugin that it belongs to, or null for the project's own.
+    KeelModuleKind kind;
+    KeelPlace place; ///< Of its descriptor.
+    /// The modules that it uses: those that it names, and those of the plugins that its owner
+    /// needs.
+    KeelMentions depends;
+    KeelMentions libraries; ///< pkg-config names, or targets of its `module.cmake`.
+} KeelProjectModule;
+
+/// A game: its settings, modules and content.
+typedef struct KeelProject {
+    const char *name;
+    const char *level; ///< The id of the first level, or null.
+    KeelPlace level_place;
+    const char *position; ///< The name of the fragment that says where an entity is, or null.
+    KeelPlace position_place;
+    const struct KeelNode *defaults; ///< An object with one object for each class, or null.
+    KeelStrings content_folders;     ///< Those that exist: the plugins' first, the project's last.
+    KEEL_ARRAY(KeelProjectModule) modules; ///< Dependencies first, and otherwise by name.
+    struct KeelProjectState *state;
+} KeelProject;
+
+/// Reads and checks the descriptors of the project in `folder`. The caller owns the result.
+///
+/// A plugin is sought in the project's `plugins/`, then in `engine_plugins`, which may be null. On
+/// failure it returns null and adds every fault that it found to `errors`, which may be null.
+KEEL_API KeelProject *keel_project_load(const char *folder, const char *engine_plugins,
+                                        KeelErrors *errors);
+
+/// Frees a project. Null does nothing.
+KEEL_API void keel_project_free(KeelProject *project);
+
+KEEL_END_DECLARATIONS
