@@ -1,5 +1,6 @@
 /// Functions that give the same bits on every processor, which those of libm do not.
 ///
+/// Each result is less than one unit in the last place from the true value, for any argument.
 /// They treat zeros, infinities and NaN as C's do, never set `errno`, and run on any thread.
 /// `sqrt`, `floor`, `fabs` and `fmod` are already the same everywhere, so use C's.
 #pragma once
