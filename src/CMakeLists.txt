@@ -16,3 +16,7 @@ function(keel_add_layer layer)
 endfunction()
 
 keel_add_layer(core Threads::Threads m ${CMAKE_DL_LIBS})
+file(GLOB platform_sources CONFIGURE_DEPENDS core/platform/*.c)
+set_source_files_properties(${platform_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+# Threads run the allocator's exit hook, so Keel must stay mapped once it has been loaded.
+target_link_options(keel PRIVATE LINKER:-z,nodelete)

@@ -1,7 +1,3 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): the C library asks for this name.
-#endif
-
 #include "core/platform/locale.h"
 
 #include <keel/core/error.h>
