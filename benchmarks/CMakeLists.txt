@@ -1,0 +1,53 @@
+# bench.h tells how to add a row.
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 20) # For designated initialisers.
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_library(keel_bench_usage INTERFACE)
+target_include_directories(keel_bench_usage INTERFACE .)
+target_link_libraries(keel_bench_usage INTERFACE Keel::Keel)
+target_compile_options(keel_bench_usage INTERFACE -Wno-missing-field-initializers)
+
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
+add_library(keel_bench_harness OBJECT ${harness_sources})
+target_link_libraries(keel_bench_harness PUBLIC keel_bench_usage)
+keel_enable_warnings(keel_bench_harness)
+
+file(GLOB_RECURSE row_sources CONFIGURE_DEPENDS rows/*.c rows/*.cpp)
+add_executable(keel_bench ${row_sources})
+target_link_libraries(keel_bench PRIVATE keel_bench_harness)
+keel_enable_warnings(keel_bench)
+
+# Builds the files in peers/<folder>, which use the given libraries, if `found` is true.
+function(keel_add_peers folder found)
+  file(GLOB sources CONFIGURE_DEPENDS peers/${folder}/*.c peers/${folder}/*.cpp)
+  if(NOT found)
+    message(STATUS "Benchmarks: ${folder} is missing, so its rows will be skipped")
+  elseif(sources)
+    set(target keel_bench_${folder})
+    add_library(${target} OBJECT ${sources})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_link_libraries(${target} PRIVATE keel_bench_usage ${ARGN})
+    target_compile_definitions(${target} PRIVATE NDEBUG)
+    target_compile_options(${target} PRIVATE -O3 -fPIE)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+      target_compile_options(${target} PRIVATE -mavx2)
+    endif()
+    keel_enable_warnings(${target})
+    target_link_libraries(keel_bench PRIVATE ${target})
+  endif()
+endfunction()
+
+keel_add_peers(plain TRUE)
+
+find_package(EnTT CONFIG QUIET)
+keel_add_peers(entt "${EnTT_FOUND}" EnTT::EnTT)
+
+pkg_check_modules(glib QUIET IMPORTED_TARGET glib-2.0)
+keel_add_peers(glib "${glib_FOUND}" PkgConfig::glib)
+
+# Linking mimalloc would replace malloc for all the other peers, so its row loads it privately.
+find_library(KEEL_MIMALLOC mimalloc)
+keel_add_peers(mimalloc "${KEEL_MIMALLOC}")
+set_property(SOURCE peers/mimalloc/alloc_churn.c PROPERTY
+  COMPILE_DEFINITIONS "MIMALLOC_PATH=\"${KEEL_MIMALLOC}\"")
