@@ -27,6 +27,8 @@ target_include_directories(keel_usage INTERFACE
   "$<INSTALL_INTERFACE:include>")
 # A fused multiply-add rounds once where two operations round twice, so machines would disagree.
 target_compile_options(keel_usage INTERFACE -ffp-contract=off)
+# Calls into Keel go straight to the function, with no stub between.
+target_compile_options(keel_usage INTERFACE -fno-plt)
 if(KEEL_SANITIZE)
   target_compile_options(keel_usage INTERFACE
     -fsanitize=${KEEL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -4,6 +4,7 @@
 #include "core/platform/thread_hooks.h"
 #include "core/platform/virtual_memory.h"
 
+#include <keel/core/hash.h>
 #include <keel/core/platform/thread.h>
 
 #include <stdatomic.h>
@@ -29,6 +30,7 @@ typedef struct Slots {
 } Slots;
 
 /// Debuggers read a name as `keel_name_table.entries[name.index]->chars`; None has no entry.
+/// It is exported, so that they find it in a stripped library too.
 struct KeelNameTable {
     const KeelNameEntry **entries;
     uint32_t count; ///< The highest index in use.
@@ -36,7 +38,9 @@ struct KeelNameTable {
     KeelMutex lock;
     char *spare_text; ///< Where the next entry goes.
     size_t spare_size;
-} keel_name_table;
+};
+
+KEEL_API struct KeelNameTable keel_name_table;
 
 static void lock_table(void) {
     keel_mutex_lock(&keel_name_table.lock);
@@ -65,28 +69,53 @@ KEEL_ALWAYS_INLINE uint64_t load(const char *chars, size_t size) {
     return word;
 }
 
-/// The last eight bytes of a text, or all of a shorter one that is not empty, some of them twice.
-KEEL_ALWAYS_INLINE uint64_t last_word(const char *chars, size_t length) {
+/// Texts are read three words at a time, so that most take the same branches whatever their length.
+typedef struct Words {
+    uint64_t first, second, third;
+} Words;
+
+KEEL_ALWAYS_INLINE uint64_t word_at(const char *chars, size_t length, size_t offset) {
+    return load(chars + (offset < length - 8 ? offset : length - 8), 8);
+}
+
+/// The bytes from `offset` on. Near the end it reads some of them twice, and never past `length`.
+KEEL_ALWAYS_INLINE Words words_at(const char *chars, size_t length, size_t offset) {
     if (length >= 8) {
-        return load(chars + length - 8, 8);
+        return (Words){word_at(chars, length, offset), word_at(chars, length, offset + 8),
+                       word_at(chars, length, offset + 16)};
     }
     if (length >= 4) {
-        return load(chars, 4) | load(chars + length - 4, 4) << 32;
+        return (Words){.first = load(chars, 4) | load(chars + length - 4, 4) << 32};
     }
-    return load(chars, 1) | load(chars + length / 2, 1) << 8 | load(chars + length - 1, 1) << 16;
+    return (Words){.first = load(chars, 1) | load(chars + length / 2, 1) << 8 |
+                            load(chars + length - 1, 1) << 16};
 }
 
 KEEL_ALWAYS_INLINE uint64_t mix(uint64_t hash, uint64_t word) {
-    __extension__ unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9E3779B97F4A7C15;
+    __extension__ unsigned __int128 product = (unsigned __int128)(hash ^ word) * KEEL_HASH_STEP;
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-KEEL_ALWAYS_INLINE uint64_t hash_folded(const char *chars, size_t length) {
-    uint64_t hash = (length + 1) * 0xD1B54A32D192ED03;
-    for (size_t i = 0; i + 8 < length; i += 8) {
-        hash = mix(hash, fold(load(chars + i, 8)));
+/// Where the search for a text starts. Setting one bit in each byte is a cheaper way than `fold`
+/// to ignore case; the few other bytes that it confuses merely share a slot.
+KEEL_ALWAYS_INLINE size_t home_slot(const char *chars, size_t length) {
+    const uint64_t case_bits = 0x2020202020202020;
+    uint64_t hash = length * KEEL_HASH_STEP;
+    for (size_t offset = 0; offset < length; offset += sizeof(Words)) {
+        Words words = words_at(chars, length, offset);
+        hash = mix(hash, words.first | case_bits);
+        hash = mix(hash, words.second | case_bits);
+        hash = mix(hash, words.third | case_bits);
     }
-    return mix(mix(hash, fold(last_word(chars, length))), 0);
+    return hash;
+}
+
+static uint64_t hash_lower_case(const char *chars, size_t length) {
+    char lower[KEEL_NAME_MAX_LENGTH] = "";
+    for (size_t i = 0; i < length; i++) {
+        lower[i] = (char)fold(load(chars + i, 1));
+    }
+    return keel_hash_bytes(lower, length, 0);
 }
 
 KEEL_ALWAYS_INLINE bool words_match(uint64_t a, uint64_t b) {
@@ -94,26 +123,28 @@ KEEL_ALWAYS_INLINE bool words_match(uint64_t a, uint64_t b) {
 }
 
 KEEL_ALWAYS_INLINE bool texts_match(const char *a, const char *b, size_t length) {
-    for (size_t i = 0; i + 8 < length; i += 8) {
-        if (!words_match(load(a + i, 8), load(b + i, 8))) {
+    for (size_t offset = 0; offset < length; offset += sizeof(Words)) {
+        Words left = words_at(a, length, offset), right = words_at(b, length, offset);
+        if (!words_match(left.first, right.first) || !words_match(left.second, right.second) ||
+            !words_match(left.third, right.third)) {
             return false;
         }
     }
-    return words_match(last_word(a, length), last_word(b, length));
+    return true;
 }
 
-KEEL_ALWAYS_INLINE KeelName find(const char *chars, size_t length, uint64_t hash) {
+KEEL_ALWAYS_INLINE KeelName find(const char *chars, size_t length) {
     Slots *slots = __atomic_load_n(&keel_name_table.slots, __ATOMIC_ACQUIRE);
     if (KEEL_UNLIKELY(!slots)) {
         return (KeelName){0};
     }
-    for (size_t slot = hash;; slot++) {
+    for (size_t slot = home_slot(chars, length);; slot++) {
         const KeelNameEntry *entry =
             atomic_load_explicit(&slots->entries[slot & slots->mask], memory_order_acquire);
         if (!entry) {
             return (KeelName){0};
         }
-        if (entry->hash == hash && entry->length == length &&
+        if (entry->length == length &&
             texts_match(entry->chars, chars, length)) {
             return (KeelName){entry->index};
         }
@@ -131,7 +162,7 @@ static void *map_for_ever(size_t size) {
 }
 
 static void place(Slots *slots, const KeelNameEntry *entry) {
-    size_t slot = entry->hash;
+    size_t slot = home_slot(entry->chars, entry->length);
     while (slots->entries[slot & slots->mask]) {
         slot++;
     }
@@ -164,13 +195,12 @@ static KeelNameEntry *allocate_entry(struct KeelNameTable *table, size_t length)
     return entry;
 }
 
-static KeelName append(struct KeelNameTable *table, const char *chars, size_t length,
-                       uint64_t hash) {
+static KeelName append(struct KeelNameTable *table, const char *chars, size_t length) {
     if (!table->slots || table->count > table->slots->mask / 2) {
         grow(table);
     }
     KeelNameEntry *entry = allocate_entry(table, length);
-    entry->hash = hash;
+    entry->hash = hash_lower_case(chars, length);
     entry->index = table->count + 1;
     entry->length = (uint32_t)length;
     memcpy(entry->chars, chars, length);
@@ -193,14 +223,14 @@ static bool check_text(const char *chars, size_t length, KeelError *error) {
     return true;
 }
 
-KEEL_NO_INLINE static KeelName add(const char *chars, size_t length, uint64_t hash) {
+KEEL_NO_INLINE static KeelName add(const char *chars, size_t length) {
     KeelError error;
     KEEL_REQUIRE(check_text(chars, length, &error), "keel_name: %s", error.cause);
     lock_table();
     // Another thread may have added it since this one looked.
-    KeelName name = find(chars, length, hash);
+    KeelName name = find(chars, length);
     if (keel_name_is_none(name)) {
-        name = append(&keel_name_table, chars, length, hash);
+        name = append(&keel_name_table, chars, length);
     }
     unlock_table();
     return name;
@@ -210,9 +240,8 @@ KeelName keel_name_from(const char *chars, size_t length) {
     if (length == 0) {
         return (KeelName){0};
     }
-    uint64_t hash = hash_folded(chars, length);
-    KeelName name = find(chars, length, hash);
-    return KEEL_LIKELY(name.index) ? name : add(chars, length, hash);
+    KeelName name = find(chars, length);
+    return KEEL_LIKELY(name.index) ? name : add(chars, length);
 }
 
 KeelName keel_name(const char *text) {
@@ -228,7 +257,7 @@ bool keel_name_parse(const char *chars, size_t length, KeelName *name, KeelError
 }
 
 KeelName keel_name_find_from(const char *chars, size_t length) {
-    return length ? find(chars, length, hash_folded(chars, length)) : (KeelName){0};
+    return length ? find(chars, length) : (KeelName){0};
 }
 
 KeelName keel_name_find(const char *text) {

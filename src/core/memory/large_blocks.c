@@ -13,9 +13,6 @@
 #define SPARE_COUNT 8
 #define SPARE_MAX_SIZE ((size_t)8 << 20)
 
-/// From this size on, the unused end of a huge page is a small part of the block.
-#define HUGE_THRESHOLD (2 * KEEL_HUGE_PAGE_SIZE)
-
 /// The least room in front of a block: its header, padded to a cache line.
 #define HEADER_ROOM ((size_t)64)
 
@@ -81,10 +78,15 @@ static Mapping keep_spare(Mapping mapping) {
 }
 
 static Mapping advised(Mapping mapping) {
-    if (mapping.start && mapping.size >= HUGE_THRESHOLD) {
+    if (mapping.start && mapping.size >= KEEL_HUGE_PAGE_SIZE) {
         keel_virtual_advise_huge(mapping.start, mapping.size, true);
     }
     return mapping;
+}
+
+static size_t mapping_alignment(size_t size, size_t alignment) {
+    bool is_huge = size >= KEEL_HUGE_PAGE_SIZE && alignment < KEEL_HUGE_PAGE_SIZE;
+    return is_huge ? KEEL_HUGE_PAGE_SIZE : alignment;
 }
 
 /// The size of a mapping with a block at `offset`, or 0 if no mapping can be that large.
@@ -124,10 +126,15 @@ void *keel_large_allocate(size_t size, size_t alignment, bool zeroed) {
         void *block = place_block(spare, offset);
         return zeroed ? memset(block, 0, size) : block;
     }
-    if (total >= HUGE_THRESHOLD && alignment < KEEL_HUGE_PAGE_SIZE) {
-        alignment = KEEL_HUGE_PAGE_SIZE;
-    }
-    return place_block(advised((Mapping){keel_virtual_map(total, alignment), total}), offset);
+    char *start = keel_virtual_map(total, mapping_alignment(total, alignment));
+    return place_block(advised((Mapping){start, total}), offset);
+}
+
+/// Remapping breaks huge pages up. Copying keeps them, and pays for a block that grows in leaps
+/// and is not so large that holding it twice would hurt.
+static bool is_better_copied(size_t old_size, size_t new_size) {
+    return new_size >= KEEL_HUGE_PAGE_SIZE && new_size <= 32 * KEEL_HUGE_PAGE_SIZE &&
+           new_size >= old_size + old_size / 4;
 }
 
 void *keel_large_resize(void *block, size_t size, size_t alignment) {
@@ -135,6 +142,12 @@ void *keel_large_resize(void *block, size_t size, size_t alignment) {
     size_t offset = (size_t)((char *)block - old.start);
     size_t total = mapping_size(offset, size);
     if (!total || alignment > KEEL_VIRTUAL_ALIGNMENT || offset % alignment != 0) {
+        return NULL;
+    }
+    if (total <= old.size && old.size - total <= old.size / 4) {
+        return block;
+    }
+    if (is_better_copied(old.size, total)) {
         return NULL;
     }
     char *start = keel_virtual_resize(old.start, old.size, total);

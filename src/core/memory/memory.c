@@ -124,23 +124,27 @@ static size_t checked_alignment(size_t alignment, const char *call) {
     return alignment > KEEL_DEFAULT_ALIGNMENT ? alignment : KEEL_DEFAULT_ALIGNMENT;
 }
 
-/// The classes of small sizes, by sixteenths. Computing one takes a branch that mixed sizes defeat.
+/// The class of each small size. Computing one takes a branch that mixed sizes defeat.
 #define TABLE_MAX_SIZE 1024
-#define TWICE(size_class) size_class, size_class
-#define FOUR_TIMES(size_class) TWICE(size_class), TWICE(size_class)
-#define EIGHT_TIMES(size_class) FOUR_TIMES(size_class), FOUR_TIMES(size_class)
+#define TIMES_4(value) value, value, value, value
+#define TIMES_16(value) TIMES_4(value), TIMES_4(value), TIMES_4(value), TIMES_4(value)
+#define TIMES_32(value) TIMES_16(value), TIMES_16(value)
+#define TIMES_64(value) TIMES_32(value), TIMES_32(value)
+#define TIMES_128(value) TIMES_64(value), TIMES_64(value)
 // clang-format off
-static const uint8_t small_classes[TABLE_MAX_SIZE / 16 + 1] = {
-    0, 0, 1, 2, 3, 4, 5, 6, 7,
-    TWICE(8), TWICE(9), TWICE(10), TWICE(11),
-    FOUR_TIMES(12), FOUR_TIMES(13), FOUR_TIMES(14), FOUR_TIMES(15),
-    EIGHT_TIMES(16), EIGHT_TIMES(17), EIGHT_TIMES(18), EIGHT_TIMES(19),
+static const uint8_t small_classes[TABLE_MAX_SIZE + 1] = {
+    0,
+    TIMES_16(0), TIMES_16(1), TIMES_16(2), TIMES_16(3),
+    TIMES_16(4), TIMES_16(5), TIMES_16(6), TIMES_16(7),
+    TIMES_32(8), TIMES_32(9), TIMES_32(10), TIMES_32(11),
+    TIMES_64(12), TIMES_64(13), TIMES_64(14), TIMES_64(15),
+    TIMES_128(16), TIMES_128(17), TIMES_128(18), TIMES_128(19),
 };
 // clang-format on
 
 void *keel_alloc(size_t size) {
     if (KEEL_LIKELY(size <= TABLE_MAX_SIZE && is_binned())) {
-        void *block = keel_cache_pop(small_classes[(size + 15) / 16]);
+        void *block = keel_cache_pop(small_classes[size]);
         if (KEEL_LIKELY(block)) {
             return block;
         }
@@ -149,7 +153,7 @@ void *keel_alloc(size_t size) {
 }
 
 void keel_free(void *block) {
-    uint32_t kind = keel_page_kind(block);
+    size_t kind = keel_page_kind(block);
     if (KEEL_LIKELY(kind >= KEEL_PAGE_POOL && is_binned())) {
         keel_cache_push(block, kind - KEEL_PAGE_POOL);
     } else if (block) {

@@ -1,9 +1,16 @@
 #include "core/memory/page_map.h"
 
 KeelPageLeaf *_Atomic keel_page_map[KEEL_LEAF_COUNT];
+KeelPageLeaf keel_first_leaf;
+_Atomic uint64_t keel_first_leaf_index = KEEL_LEAF_COUNT;
 
 static bool ensure_leaf(size_t index) {
     if (atomic_load(&keel_page_map[index])) {
+        return true;
+    }
+    uint64_t first = KEEL_LEAF_COUNT;
+    if (atomic_compare_exchange_strong(&keel_first_leaf_index, &first, index) || first == index) {
+        atomic_store(&keel_page_map[index], &keel_first_leaf);
         return true;
     }
     KeelPageLeaf *leaf = keel_virtual_map(sizeof *leaf, KEEL_VIRTUAL_ALIGNMENT);

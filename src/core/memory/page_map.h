@@ -1,6 +1,6 @@
 /// What each 64 KiB page of the address space is used for.
 ///
-/// Blocks carry no header, so this is how `keel_free` learns a block's class: in two loads.
+/// Blocks carry no header, so this is how `keel_free` learns a block's class.
 #pragma once
 
 #include "core/platform/virtual_memory.h"
@@ -32,6 +32,11 @@ typedef struct KeelPageLeaf {
 
 extern __attribute__((visibility("hidden"))) KeelPageLeaf *_Atomic keel_page_map[KEEL_LEAF_COUNT];
 
+/// The first leaf to be made, which is the only one of most programs, and which part of the address
+/// space it covers. Its fixed address spares `keel_free` the wait for a load.
+extern __attribute__((visibility("hidden"))) KeelPageLeaf keel_first_leaf;
+extern __attribute__((visibility("hidden"))) _Atomic uint64_t keel_first_leaf_index;
+
 /// Makes the leaves for a range. Returns false if there is no memory for them.
 bool keel_page_map_cover(const void *start, size_t size);
 
@@ -40,7 +45,7 @@ void keel_page_map_mark(const void *pages, size_t count, uint32_t kind);
 
 /// The place of an address's page within its leaf.
 KEEL_ALWAYS_INLINE size_t keel_page_index(const void *address) {
-    return (uintptr_t)address % KEEL_LEAF_SPAN / KEEL_PAGE_SIZE;
+    return (uint32_t)(uintptr_t)address / (uint32_t)KEEL_PAGE_SIZE;
 }
 
 /// The leaf of an address, or null. Bits above the 48th are ignored.
@@ -51,11 +56,13 @@ KEEL_ALWAYS_INLINE KeelPageLeaf *keel_page_leaf(const void *address) {
 
 /// The kind of the page that holds any address.
 KEEL_ALWAYS_INLINE uint32_t keel_page_kind(const void *address) {
-    KeelPageLeaf *leaf = keel_page_leaf(address);
-    if (KEEL_UNLIKELY(!leaf)) {
-        return KEEL_PAGE_OTHER;
+    size_t page = keel_page_index(address);
+    if (KEEL_LIKELY((uintptr_t)address / KEEL_LEAF_SPAN ==
+                    atomic_load_explicit(&keel_first_leaf_index, memory_order_relaxed))) {
+        return atomic_load_explicit(&keel_first_leaf.kinds[page], memory_order_relaxed);
     }
-    return atomic_load_explicit(&leaf->kinds[keel_page_index(address)], memory_order_relaxed);
+    KeelPageLeaf *leaf = keel_page_leaf(address);
+    return leaf ? atomic_load_explicit(&leaf->kinds[page], memory_order_relaxed) : KEEL_PAGE_OTHER;
 }
 
 /// Where the region of a covered address is recorded.

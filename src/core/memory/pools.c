@@ -3,6 +3,8 @@
 #include "core/memory/regions.h"
 #include "core/platform/thread_hooks.h"
 
+#include <keel/core/error.h>
+
 typedef struct SizeClass {
     _Alignas(64) KeelMutex lock;
     uint32_t pool_pages, pool_blocks; ///< Worked out for the first pool.
@@ -85,6 +87,8 @@ static void *take_block(SizeClass *class, size_t block_size) {
 
 static void give_block(SizeClass *class, void *block) {
     KeelPool *pool = keel_pool_of(block);
+    KEEL_REQUIRE(block != pool->freed && pool->used > 0, "keel_free: block %p is freed twice",
+                 block);
     *keel_block_link(block) = pool->freed;
     pool->freed = block;
     if (pool->used-- == class->pool_blocks) {

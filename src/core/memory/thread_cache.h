@@ -28,7 +28,7 @@ void keel_cache_overflow(void *block, uint32_t size_class);
 void keel_cache_flush(void);
 
 /// A cached block of the class, or null.
-KEEL_ALWAYS_INLINE void *keel_cache_pop(uint32_t size_class) {
+KEEL_ALWAYS_INLINE void *keel_cache_pop(size_t size_class) {
     KeelThreadCache *cache = keel_thread_cache;
     void *block = cache->lists[size_class];
     if (KEEL_LIKELY(block)) {
@@ -39,11 +39,11 @@ KEEL_ALWAYS_INLINE void *keel_cache_pop(uint32_t size_class) {
 }
 
 /// Frees a block of the class.
-KEEL_ALWAYS_INLINE void keel_cache_push(void *block, uint32_t size_class) {
+KEEL_ALWAYS_INLINE void keel_cache_push(void *block, size_t size_class) {
     KeelThreadCache *cache = keel_thread_cache;
     void *head = cache->lists[size_class];
     if (KEEL_UNLIKELY(cache->room[size_class] == 0 || head == block)) {
-        keel_cache_overflow(block, size_class);
+        keel_cache_overflow(block, (uint32_t)size_class);
         return;
     }
     *keel_block_link(block) = head;
