@@ -1,0 +1,53 @@
+/// All that a game needs, in one include.
+///
+/// Left out are the headers for tools and for Keel's own layers, which are included by name:
+/// `core/platform/…`, `core/managed_pages.h`, `core/suggest.h` and `module/…`.
+#pragma once
+
+#include <keel/core/array.h>
+#include <keel/core/base.h>
+#include <keel/core/error.h>
+#include <keel/core/error_list.h>
+#include <keel/core/gameplay_tag.h>
+#include <keel/core/handles.h>
+#include <keel/core/hash.h>
+#include <keel/core/log.h>
+#include <keel/core/map.h>
+#include <keel/core/math.h>
+#include <keel/core/memory.h>
+#include <keel/core/name.h>
+#include <keel/core/number.h>
+#include <keel/core/pointer.h>
+#include <keel/core/random.h>
+#include <keel/core/set.h>
+#include <keel/core/string.h>
+#include <keel/core/tasks.h>
+#include <keel/core/text.h>
+
+#include <keel/reflect/any.h>
+#include <keel/reflect/function.h>
+#include <keel/reflect/markers.h>
+#include <keel/reflect/property.h>
+#include <keel/reflect/register.h>
+#include <keel/reflect/type.h>
+#include <keel/reflect/value.h>
+
+#include <keel/object/asset.h>
+#include <keel/object/heap.h>
+#include <keel/object/object.h>
+
+#include <keel/serial/content.h>
+#include <keel/serial/document.h>
+#include <keel/serial/json.h>
+#include <keel/serial/read.h>
+
+#include <keel/subsystem/subsystem.h>
+
+#include <keel/mass/commands.h>
+#include <keel/mass/config.h>
+#include <keel/mass/entity.h>
+#include <keel/mass/processor.h>
+#include <keel/mass/world.h>
+
+#include <keel/engine/engine.h>
+#include <keel/engine/level.h>
