@@ -1,3 +1,7 @@
+enable_language(CXX) # The public headers serve C++ programs too.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")

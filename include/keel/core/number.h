@@ -14,7 +14,7 @@ KEEL_API bool keel_parse_int64(const char *chars, size_t length, int64_t *value)
 /// Reads a whole number that is not negative.
 KEEL_API bool keel_parse_uint64(const char *chars, size_t length, uint64_t *value);
 /// Reads the double nearest to a number such as `3`, `-1.5`, `.5` or `2e-3`. The words `inf` and
-/// `nan` are not numbers.
+/// `nan` are not numbers, and one too small to hold becomes 0.
 KEEL_API bool keel_parse_double(const char *chars, size_t length, double *value);
 /// Like `keel_parse_double`, but rounds once, straight to a float.
 KEEL_API bool keel_parse_float(const char *chars, size_t length, float *value);
