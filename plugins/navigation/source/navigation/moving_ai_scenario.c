@@ -6,6 +6,10 @@
 /// The columns after the bucket and the map's name. Version 0 lacks the first two.
 enum { WIDTH, HEIGHT, START_X, START_Y, GOAL_X, GOAL_Y, LENGTH, COLUMN_COUNT };
 
+static bool is_number(Word word) {
+    return keel_parse_double(word.chars, word.length, &(double){0});
+}
+
 static bool move_to_first_row(LineReader *reader) {
     return keel_line_reader_next(reader) ||
            keel_line_reader_fail(reader, KEEL_ERROR_SYNTAX, NULL,
@@ -17,10 +21,15 @@ static bool read_version(LineReader *reader, bool *has_size) {
     if (!move_to_first_row(reader)) {
         return false;
     }
-    Word line = reader->rest;
-    if (!keel_word_is(keel_line_reader_take_first(reader), "version")) {
+    Word line = reader->rest, first = keel_line_reader_take_first(reader);
+    if (is_number(first)) {
         reader->rest = line;
         return true;
+    }
+    if (!keel_word_is(first, "version")) {
+        return keel_line_reader_fail(reader, KEEL_ERROR_SYNTAX, NULL,
+                                     "a scenario starts with \"version 1\", not with \"%.*s\"",
+                                     SHOW_WORD(line));
     }
     double version = 0;
     if (!keel_parse_double(reader->rest.chars, reader->rest.length, &version) ||
@@ -31,10 +40,6 @@ static bool read_version(LineReader *reader, bool *has_size) {
     }
     *has_size = version == 1;
     return move_to_first_row(reader);
-}
-
-static bool is_number(Word word) {
-    return keel_parse_double(word.chars, word.length, &(double){0});
 }
 
 static bool check_number(const LineReader *reader, Word word, const char *name) {
