@@ -21,7 +21,8 @@ static const char *file_with(const char *text) {
 
 static void assert_is_the_map(const KeelGrid *grid) {
     const uint8_t ground = KEEL_TERRAIN_GROUND, wall = KEEL_TERRAIN_WALL;
-    const uint8_t expected[] = {ground, ground, ground, KEEL_TERRAIN_WATER, wall, wall, wall, ground};
+    const uint8_t expected[] = {ground, ground, ground, KEEL_TERRAIN_WATER,
+                                wall,   wall,   wall,   ground};
     assert_int_equal(grid->width, 4);
     assert_int_equal(grid->height, 2);
     assert_int_equal(grid->terrain.count, sizeof expected);

@@ -97,7 +97,8 @@ static KeelGrid random_grid(KeelRandom *random, int32_t width, int32_t height) {
     KeelGrid grid = keel_grid_create(width, height, KEEL_TERRAIN_GROUND);
     int32_t size = keel_random_int(random, 1, 12);
     bool slanted = keel_random_chance(random, 0.3);
-    int32_t shapes = keel_random_int(random, 0, 2 + width * height / (slanted ? 1 : size) / size / 2);
+    int32_t shapes =
+        keel_random_int(random, 0, 2 + width * height / (slanted ? 1 : size) / size / 2);
     for (int32_t shape = 0; shape < shapes; shape++) {
         KeelCell origin = random_cell(&grid, random);
         KeelTerrain terrain =

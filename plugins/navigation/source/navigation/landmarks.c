@@ -9,7 +9,8 @@ static void queue_most_remote(const CornerGraph *graph, const Cost *remoteness,
                               CornerQueue *queue) {
     QueuedCorner *best = KEEL_NEW_ARRAY(QueuedCorner, graph->region_count + 1);
     for (uint32_t corner = 0; corner < graph->corners.count; corner++) {
-        QueuedCorner *of_region = &best[cell_info(graph, graph->corners.items[corner].cell)->region];
+        QueuedCorner *of_region =
+            &best[cell_info(graph, graph->corners.items[corner].cell)->region];
         // One more, so that 0 is left for regions without corners.
         if (remoteness[corner] + 1 > of_region->priority) {
             *of_region = (QueuedCorner){remoteness[corner] + 1, corner};

@@ -4,7 +4,16 @@
 #include <keel/core/number.h>
 
 /// The columns after the bucket and the map's name. Version 0 lacks the first two.
-enum { WIDTH, HEIGHT, START_X, START_Y, GOAL_X, GOAL_Y, LENGTH, COLUMN_COUNT };
+enum {
+    WIDTH,
+    HEIGHT,
+    START_X,
+    START_Y,
+    GOAL_X,
+    GOAL_Y,
+    LENGTH,
+    COLUMN_COUNT
+};
 
 static bool is_number(Word word) {
     return keel_parse_double(word.chars, word.length, &(double){0});
@@ -43,10 +52,9 @@ static bool read_version(LineReader *reader, bool *has_size) {
 }
 
 static bool check_number(const LineReader *reader, Word word, const char *name) {
-    return is_number(word) ||
-           keel_line_reader_fail(reader, KEEL_ERROR_SYNTAX, word.chars,
-                                 "the %s is \"%.*s\", but it must be a number", name,
-                                 SHOW_WORD(word));
+    return is_number(word) || keel_line_reader_fail(reader, KEEL_ERROR_SYNTAX, word.chars,
+                                                    "the %s is \"%.*s\", but it must be a number",
+                                                    name, SHOW_WORD(word));
 }
 
 static bool check_size(const LineReader *reader, const Word *columns, const KeelGrid *grid) {
