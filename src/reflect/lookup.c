@@ -1,0 +1,141 @@
+/// Finds and lists types, functions and members.
+#include "reflect/registry.h"
+
+#include <keel/core/suggest.h>
+
+typedef KEEL_ARRAY(const KeelType *) Types;
+typedef KEEL_ARRAY(const KeelFunction *) Functions;
+
+static int compare_types(const void *a, const void *b) {
+    return strcmp((*(const KeelType *const *)a)->name, (*(const KeelType *const *)b)->name);
+}
+
+static KeelTypeList sorted_types(Types types) {
+    keel_array_sort(&types, compare_types);
+    return (KeelTypeList){types.items, types.count};
+}
+
+KeelTypeList keel_type_list_all(void) {
+    Types types = {0};
+    keel_registry_enter();
+    const KeelTypeEntries *entries = keel_registry_types();
+    for (size_t i = 0; i < entries->count; i++) {
+        if (entries->items[i]->type.registration) {
+            keel_array_add(&types, &entries->items[i]->type);
+        }
+    }
+    keel_registry_leave();
+    return sorted_types(types);
+}
+
+static void add_children(Types *types, const KeelType *base) {
+    const KeelTypeEntries *children = &keel_type_entry(base)->children;
+    for (size_t i = 0; i < children->count; i++) {
+        keel_array_add(types, &children->items[i]->type);
+    }
+}
+
+KeelTypeList keel_type_list_children(const KeelType *base) {
+    Types types = {0};
+    keel_registry_enter();
+    add_children(&types, base);
+    keel_registry_leave();
+    return sorted_types(types);
+}
+
+KeelTypeList keel_type_list_descendants(const KeelType *base) {
+    Types types = {0};
+    keel_registry_enter();
+    add_children(&types, base);
+    for (size_t i = 0; i < types.count; i++) {
+        add_children(&types, types.items[i]);
+    }
+    keel_registry_leave();
+    return sorted_types(types);
+}
+
+static int compare_functions(const void *a, const void *b) {
+    const KeelFunction *first = *(const KeelFunction *const *)a;
+    const KeelFunction *second = *(const KeelFunction *const *)b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : strcmp(first->registration->name, second->registration->name);
+}
+
+KeelFunctionList keel_function_list_all(void) {
+    Functions functions = {0};
+    keel_registry_enter();
+    const KeelFunctionEntries *entries = keel_registry_functions();
+    for (size_t i = 0; i < entries->count; i++) {
+        if (entries->items[i]->function.state) {
+            keel_array_add(&functions, &entries->items[i]->function);
+        }
+    }
+    keel_array_sort(&functions, compare_functions);
+    keel_registry_leave();
+    return (KeelFunctionList){functions.items, functions.count};
+}
+
+static void fail_unknown_function(const char *name, bool is_full, KeelError *error) {
+    KeelSuggestion suggestion = {.wanted = name};
+    const KeelFunctionEntries *entries = keel_registry_functions();
+    for (size_t i = 0; error && i < entries->count; i++) {
+        const KeelFunction *function = &entries->items[i]->function;
+        if (function->state) {
+            keel_suggestion_consider(&suggestion, is_full ? function->full_name : function->name);
+        }
+    }
+    keel_fail(error, KEEL_ERROR_NOT_FOUND, "there is no function \"%s\"%s", name,
+              keel_suggestion_text(&suggestion));
+}
+
+static const KeelFunction *find_function(const char *name, KeelError *error) {
+    const char *dot = strrchr(name, '.');
+    const KeelFunction *found = NULL;
+    for (const KeelFunctionEntry *entry = keel_registry_namesakes(dot ? dot + 1 : name); entry;
+         entry = entry->namesake) {
+        const KeelFunction *function = &entry->function;
+        if (!function->state || (dot && strcmp(function->full_name, name) != 0)) {
+            continue;
+        }
+        if (found) {
+            keel_fail(error, KEEL_ERROR_DUPLICATE,
+                      "several modules have a function \"%s\"; write \"%s\" or \"%s\"", name,
+                      found->full_name, function->full_name);
+            return NULL;
+        }
+        found = function;
+    }
+    if (!found) {
+        fail_unknown_function(name, dot != NULL, error);
+    }
+    return found;
+}
+
+const KeelFunction *keel_function_find(const char *name, KeelError *error) {
+    keel_registry_enter();
+    const KeelFunction *function = find_function(name ? name : "", error);
+    keel_registry_leave();
+    return function;
+}
+
+const KeelProperty *keel_type_find_property(const KeelType *type, const char *name) {
+    return type->property_count ? keel_member_table_find(&type->state->members, name) : NULL;
+}
+
+const KeelFunction *keel_type_find_function(const KeelType *type, const char *name) {
+    const KeelSlot *slot = keel_member_table_find(&type->state->slots_by_name, name);
+    return slot ? slot->function : NULL;
+}
+
+const KeelEnumValue *keel_type_find_value(const KeelType *type, const char *name) {
+    return type->value_count ? keel_member_table_find(&type->state->members, name) : NULL;
+}
+
+const char *keel_notes_meta(const KeelNotes *notes, const char *key) {
+    for (const KeelMeta *meta = notes->meta; meta && meta->key; meta++) {
+        if (strcmp(meta->key, key) == 0) {
+            return meta->value;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,163 @@
+/// Counts the registrations of modules, and adds what they declare.
+#include "reflect/draft.h"
+
+#include <keel/core/memory.h>
+
+static KEEL_ARRAY(KeelRegistration *) modules;
+
+static KeelRegistrationState program_state;
+static const KeelRegistration program = {.name = "program", .state = &program_state};
+
+static bool add_declarations(const KeelRegistration *registration,
+                             const KeelDeclarations *const *files, size_t file_count,
+                             KeelError *error) {
+    KeelDraft draft = {.registration = registration, .error = error};
+    if (!keel_draft_build(&draft, files, file_count)) {
+        keel_draft_discard(&draft);
+        return false;
+    }
+    keel_draft_publish(&draft);
+
+    // Containers and pointers may have been named before what they hold was registered.
+    const KeelTypeEntries *spelled = keel_registry_spelled_types();
+    for (size_t i = 0; i < spelled->count; i++) {
+        keel_draft_settle_spelled(spelled->items[i]);
+    }
+    return true;
+}
+
+static void free_registration(KeelRegistration *registration) {
+    keel_array_free(&registration->state->types);
+    keel_array_free(&registration->state->functions);
+    keel_free(registration->state);
+    keel_free((char *)registration->name);
+    keel_free(registration);
+}
+
+static bool check_module(const KeelModuleDesc *module, KeelError *error) {
+    if (!module || !module->name || !module->name[0]) {
+        return keel_fail(error, KEEL_ERROR_INVALID, "a module needs a descriptor with a name");
+    }
+    if (module->abi != KEEL_ABI) {
+        return keel_fail(error, KEEL_ERROR_VERSION,
+                         "module '%s' was built for Keel ABI %u, but this is ABI %d; rebuild it",
+                         module->name, module->abi, KEEL_ABI);
+    }
+    for (size_t i = 0; i < modules.count; i++) {
+        if (strcmp(modules.items[i]->name, module->name) == 0) {
+            return keel_fail(error, KEEL_ERROR_DUPLICATE,
+                             "another module named '%s' is already registered; rename one of them",
+                             module->name);
+        }
+    }
+    return true;
+}
+
+const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, KeelError *error) {
+    for (size_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->state->module == module) {
+            modules.items[i]->state->count++;
+            return modules.items[i];
+        }
+    }
+    if (!check_module(module, error)) {
+        return NULL;
+    }
+    KeelRegistration *registration = KEEL_NEW(KeelRegistration);
+    registration->name = keel_string(module->name).chars;
+    registration->loadable = module->loadable;
+    registration->state = KEEL_NEW(KeelRegistrationState);
+    registration->state->module = module;
+    registration->state->count = 1;
+    if (!add_declarations(registration, module->files, module->file_count, error)) {
+        free_registration(registration);
+        return NULL;
+    }
+    keel_array_add(&modules, registration);
+    return registration;
+}
+
+const KeelRegistration *keel_type_register_module(const KeelModuleDesc *module, KeelError *error) {
+    keel_registry_enter();
+    const KeelRegistration *registration = keel_registration_acquire(module, error);
+    keel_registry_leave();
+    return registration;
+}
+
+static bool declares(const KeelRegistration *registration, const KeelTypeEntry *entry) {
+    const KeelTypeEntries *types = &registration->state->types;
+    for (size_t i = 0; i < types->count; i++) {
+        if (types->items[i] == entry) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A foreign type stays for as long as any module that declared it.
+static void hand_over_foreign_types(const KeelRegistration *leaving) {
+    for (size_t i = 0; i < leaving->state->types.count; i++) {
+        KeelTypeEntry *entry = leaving->state->types.items[i];
+        bool is_foreign = entry->type.flags & KEEL_TYPE_FOREIGN;
+        for (size_t j = 0; is_foreign && j <= modules.count; j++) {
+            const KeelRegistration *heir = j < modules.count ? modules.items[j] : &program;
+            if (entry->type.registration == leaving && declares(heir, entry)) {
+                entry->type.registration = heir;
+            }
+        }
+    }
+}
+
+void keel_type_unregister_module(const KeelRegistration *registration) {
+    if (!registration) {
+        return;
+    }
+    keel_registry_enter();
+    size_t index = 0;
+    while (index < modules.count && modules.items[index] != registration) {
+        index++;
+    }
+    KEEL_REQUIRE(index < modules.count,
+                 "keel_type_unregister_module: that is not the registration of a module");
+    KeelRegistration *leaving = modules.items[index];
+    if (--leaving->state->count == 0) {
+        keel_array_remove(&modules, index);
+        hand_over_foreign_types(leaving);
+        keel_registration_withdraw(leaving);
+        free_registration(leaving);
+    }
+    keel_registry_leave();
+}
+
+static bool add_to_program(const KeelDeclarations *file, KeelError *error) {
+    return add_declarations(&program, &file, 1, error);
+}
+
+const KeelType *keel_type_register(const KeelTypeDesc *type, KeelError *error) {
+    keel_registry_enter();
+    bool added = add_to_program(&(KeelDeclarations){.types = type, .type_count = 1}, error);
+    const KeelType *result = added ? &keel_array_last(&program_state.types)->type : NULL;
+    keel_registry_leave();
+    return result;
+}
+
+const KeelFunction *keel_type_register_function(const KeelFunctionDesc *function,
+                                                KeelError *error) {
+    keel_registry_enter();
+    bool added =
+        add_to_program(&(KeelDeclarations){.functions = function, .function_count = 1}, error);
+    const KeelFunction *result =
+        added ? &keel_array_last(&program_state.functions)->function : NULL;
+    keel_registry_leave();
+    return result;
+}
+
+const KeelType *keel_type_declare(const char *name) {
+    keel_registry_enter();
+    KeelTypeEntry *entry = keel_spelling_parse(name);
+    if (entry) {
+        keel_draft_settle_spelled(entry);
+    }
+    keel_registry_leave();
+    return entry ? &entry->type : NULL;
+}

@@ -1,0 +1,80 @@
+/// The tables of all types and functions. All here needs the registry's lock.
+#pragma once
+
+#include "reflect/state.h"
+
+#include <keel/reflect/register.h>
+
+typedef KEEL_ARRAY(struct KeelTypeEntry *) KeelTypeEntries;
+typedef KEEL_ARRAY(struct KeelFunctionEntry *) KeelFunctionEntries;
+
+/// What the name of a pointer or a container says. For any other name it is zeroed.
+typedef struct KeelSpelling {
+    KeelTypeKind kind;
+    const KeelType *element, *key;
+    size_t length;
+} KeelSpelling;
+
+/// A type's name, for the life of the process. Definitions come and go in `type`.
+typedef struct KeelTypeEntry {
+    KeelType type;
+    KeelSpelling spelling;
+    struct KeelTypeDraft *draft; ///< The definition that is being built, if any.
+    KeelTypeEntries children;
+    KeelFunctionEntries methods; ///< The class's own.
+    bool slots_are_stale;
+} KeelTypeEntry;
+
+/// A function's full name, for the life of the process. It is registered if it has a `state`.
+typedef struct KeelFunctionEntry {
+    KeelFunction function;
+    struct KeelFunctionDraft *draft;
+    struct KeelFunctionEntry *namesake; ///< The next with the same plain name.
+} KeelFunctionEntry;
+
+typedef struct KeelRegistrationState {
+    const KeelModuleDesc *module;
+    size_t count;
+    KeelTypeEntries types; ///< With the foreign ones that another module declared first.
+    KeelFunctionEntries functions;
+} KeelRegistrationState;
+
+/// Takes the lock, and registers the linked modules that are waiting.
+void keel_registry_enter(void);
+/// Takes the lock alone.
+void keel_registry_lock(void);
+void keel_registry_leave(void);
+
+KEEL_INLINE KeelTypeEntry *keel_type_entry(const KeelType *type) {
+    return (KeelTypeEntry *)type;
+}
+
+/// The entry of that name, which is added if it is new.
+KeelTypeEntry *keel_registry_type(const char *name, KeelSpelling spelling);
+KeelFunctionEntry *keel_registry_function(const char *module, const char *name);
+/// The first entry with that plain name, or null.
+KeelFunctionEntry *keel_registry_namesakes(const char *name);
+
+const KeelTypeEntries *keel_registry_types(void);
+/// The pointers and containers among them.
+const KeelTypeEntries *keel_registry_spelled_types(void);
+const KeelFunctionEntries *keel_registry_functions(void);
+
+/// Frees a definition, published or not, and leaves only its name.
+void keel_type_undefine(KeelType *type);
+void keel_function_undefine(KeelFunction *function);
+
+/// The entry that a spelling names, or null if it is malformed.
+KeelTypeEntry *keel_spelling_parse(const char *text);
+bool keel_spelling_is_identifier(const char *text);
+
+void keel_builtin_types_define(void);
+/// Registers the linked modules that are waiting, or panics.
+void keel_linked_modules_settle(void);
+/// `keel_type_register_module` under the lock.
+const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, KeelError *error);
+/// Undefines all that a module owns. Panics if another module still uses any of it.
+void keel_registration_withdraw(const KeelRegistration *leaving);
+
+/// Rebuilds the slots of these classes and of all derived from them, each once.
+void keel_slots_refresh(const KeelTypeEntries *classes);

@@ -1,0 +1,106 @@
+#include "reflect/state.h"
+
+#include <keel/core/gameplay_tag.h>
+#include <keel/core/handles.h>
+#include <keel/core/text.h>
+#include <keel/reflect/any.h>
+
+static uint64_t hash_type(const KeelType *type) {
+    return type ? keel_hash_bytes(type->name, strlen(type->name), 0) : 0;
+}
+
+static uint64_t hash_string(const KeelString *string) {
+    return keel_hash_bytes(string->chars, string->length, 0);
+}
+
+static uint64_t hash_object(const void *object, const KeelObjectHasher *objects) {
+    if (!object) {
+        return 0;
+    }
+    return objects ? objects->hash(objects->context, object) : hash_type(keel_class_of(object));
+}
+
+static uint64_t hash_each(const KeelType *type, const char *items, size_t count,
+                          const KeelObjectHasher *objects) {
+    if (type->state->hashes_as_bytes) {
+        return keel_hash_bytes(items, count * type->size, 0);
+    }
+    uint64_t hash = count;
+    for (size_t i = 0; i < count; i++) {
+        hash = keel_hash_mix(hash, keel_value_hash(type, items + i * type->size, objects));
+    }
+    return hash;
+}
+
+static uint64_t hash_map(const KeelType *type, const KeelMap *map,
+                         const KeelObjectHasher *objects) {
+    // A sum, so that the order of the pairs does not count.
+    uint64_t sum = 0;
+    for (size_t i = 0; i < map->count; i++) {
+        const char *key = (const char *)map->keys + i * type->key->size;
+        uint64_t pair = keel_hash_mix(0, keel_value_hash(type->key, key, objects));
+        if (type->element) {
+            const char *value = (const char *)map->values + i * type->element->size;
+            pair = keel_hash_mix(pair, keel_value_hash(type->element, value, objects));
+        }
+        sum += pair;
+    }
+    return keel_hash_mix(map->count, sum);
+}
+
+static uint64_t hash_any(const KeelAny *any, const KeelObjectHasher *objects) {
+    if (!any->type) {
+        return 0;
+    }
+    return keel_hash_mix(hash_type(any->type), keel_value_hash(any->type, any->data, objects));
+}
+
+static uint64_t hash_spans(const KeelSpans *spans, const char *value,
+                           const KeelObjectHasher *objects) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < spans->count; i++) {
+        const KeelSpan *span = &spans->items[i];
+        const char *part = value + span->offset;
+        hash = keel_hash_mix(hash, span->type ? keel_value_hash(span->type, part, objects)
+                                              : keel_hash_bytes(part, span->size, 0));
+    }
+    return hash;
+}
+
+static KEEL_NO_INLINE uint64_t hash_by_kind(const KeelType *type, const void *value,
+                                            const KeelObjectHasher *objects) {
+    switch (type->kind) {
+    case KEEL_KIND_STRING:
+        return hash_string(value);
+    case KEEL_KIND_NAME:
+        return keel_name_hash(*(const KeelName *)value);
+    case KEEL_KIND_TEXT:
+        return hash_string(&((const KeelText *)value)->source);
+    case KEEL_KIND_GAMEPLAY_TAG:
+        return keel_name_hash(((const KeelGameplayTag *)value)->name);
+    case KEEL_KIND_WEAK_OBJECT:
+        return hash_object(keel_weak_object_get(*(const KeelWeakObject *)value), objects);
+    case KEEL_KIND_ANY:
+        return hash_any(value, objects);
+    case KEEL_KIND_OBJECT_POINTER:
+        return hash_object(*(const void *const *)value, objects);
+    case KEEL_KIND_TYPE_POINTER:
+        return hash_type(*(const KeelType *const *)value);
+    case KEEL_KIND_FIXED_ARRAY:
+        return hash_each(type->element, value, type->length, objects);
+    case KEEL_KIND_ARRAY: {
+        const KeelArray *array = value;
+        return hash_each(type->element, array->items, array->count, objects);
+    }
+    case KEEL_KIND_SET:
+    case KEEL_KIND_MAP:
+        return hash_map(type, value, objects);
+    default:
+        return hash_spans(&type->state->hashed, value, objects);
+    }
+}
+
+uint64_t keel_value_hash(const KeelType *type, const void *value, const KeelObjectHasher *objects) {
+    return type->state->hashes_as_bytes ? keel_hash_bytes(value, type->size, 0)
+                                        : hash_by_kind(type, value, objects);
+}
