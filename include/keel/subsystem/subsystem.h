@@ -39,6 +39,7 @@ typedef struct KeelSubsystemsDesc {
     /// Objects to copy in place of their classes' default objects. Borrowed for the call.
     KeelSubsystem *const *templates;
     size_t template_count;
+    bool children_only; ///< Leaves out the classes that derive from `base` only indirectly.
 } KeelSubsystemsDesc;
 
 /// Makes and initialises the subsystems, in order of name. A second call does nothing.
@@ -51,7 +52,8 @@ KEEL_API void keel_subsystems_deinitialize(KeelSubsystemCollection *collection);
 /// Whether the collection is between those two calls.
 KEEL_API bool keel_subsystems_are_initialized(const KeelSubsystemCollection *collection);
 
-/// The subsystem of that class or, failing that, of one derived from it; else null.
+/// The subsystem of that class or, failing that, of the first by name that derives from it. Null if
+/// there is none, if it is not initialised, or if `collection` is null.
 KEEL_API void *keel_subsystems_get_type(const KeelSubsystemCollection *collection,
                                         const KeelType *type);
 
