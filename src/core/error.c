@@ -1,10 +1,10 @@
 #include <keel/core/error.h>
 
 #include "core/log_panic.h"
+#include "core/platform/locale.h"
 
 #include <keel/core/log.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +44,7 @@ bool keel_fail_at_list(KeelError *error, KeelErrorCode code, KeelPlace place, co
     }
     // Formatted aside, because the arguments may point into the error that is being reworded.
     char cause[sizeof error->cause + 1] = "";
-    vsnprintf(cause, sizeof cause, format, arguments);
+    keel_c_locale_format(cause, sizeof cause, format, arguments);
     copy_whole_characters(error->cause, sizeof error->cause, cause);
     error->code = code;
     return keel_error_locate(error, place);

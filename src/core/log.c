@@ -1,6 +1,7 @@
 #include <keel/core/log.h>
 
 #include "core/log_panic.h"
+#include "core/platform/locale.h"
 #include "core/platform/thread_hooks.h"
 
 #include <keel/core/error.h>
@@ -69,7 +70,7 @@ static size_t format_line(char *line, size_t size, KeelLogLevel level, KeelPlace
 
     va_list copy;
     va_copy(copy, arguments);
-    int body = vsnprintf(line + offset, size - offset, format, copy);
+    int body = keel_c_locale_format(line + offset, size - offset, format, copy);
     va_end(copy);
     return head + (body > 0 ? (size_t)body : 0) + 1;
 }

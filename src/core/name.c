@@ -144,8 +144,7 @@ KEEL_ALWAYS_INLINE KeelName find(const char *chars, size_t length) {
         if (!entry) {
             return (KeelName){0};
         }
-        if (entry->length == length &&
-            texts_match(entry->chars, chars, length)) {
+        if (entry->length == length && texts_match(entry->chars, chars, length)) {
             return (KeelName){entry->index};
         }
     }

@@ -66,7 +66,7 @@ KEEL_API size_t keel_memory_budget(void);
 KEEL_API void keel_memory_set_budget(size_t bytes);
 
 /// Called when `size` bytes cannot be had. It frees something and returns true to try again,
-/// returns false to let Keel panic, or does not return.
+/// returns false to let Keel panic, or does not return. It must not make a new name.
 typedef bool KeelMemoryExhaustedFunction(void *context, size_t size);
 
 /// Replaces the handler. With null, the default, running out of memory panics.

@@ -5,7 +5,7 @@
 
 KEEL_BEGIN_DECLARATIONS
 
-/// The most threads in a pool. Asking for more gives this many.
+/// The most threads that a pool runs itself. Asking for more gives this many.
 #define KEEL_TASKS_MAX_THREADS 256
 
 /// A pool. Null is a valid one, which runs everything on the caller.

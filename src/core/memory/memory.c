@@ -10,17 +10,10 @@
 
 #include <string.h>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
-    __has_feature(memory_sanitizer)
-#define SANITIZED 1
-#endif
-#endif
-#ifndef SANITIZED
-#define SANITIZED 0
-#endif
+/// Every sanitizer that watches the heap defines this. Asking at run time finds one that only the
+/// game was built with, too.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern size_t __sanitizer_get_allocated_size(const volatile void *block) __attribute__((weak));
 
 /// Null until the first allocation.
 static const KeelAllocator *_Atomic current;
@@ -35,7 +28,7 @@ static const KeelAllocator *choose_allocator(void) {
         bool is_binned = memcmp(&replacement, &keel_binned, sizeof replacement) == 0;
         return is_binned ? &keel_binned : &replacement;
     }
-    return SANITIZED ? keel_allocator_system() : &keel_binned;
+    return __sanitizer_get_allocated_size ? keel_allocator_system() : &keel_binned;
 }
 
 const KeelAllocator *keel_allocator_current(void) {

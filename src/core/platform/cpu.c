@@ -1,5 +1,7 @@
 #include <keel/core/platform/cpu.h>
 
+#include "core/platform/control_group.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +12,8 @@ uint32_t keel_cpu_count(void) {
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (uint32_t)count : 1;
+    size_t usable = count > 1 ? (size_t)count : 1, quota = keel_control_group_processors();
+    return (uint32_t)(quota < usable ? quota : usable);
 }
 
 KeelSimd keel_cpu_simd(void) {

@@ -1,9 +1,7 @@
 #include "core/platform/virtual_memory.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "core/platform/control_group.h"
+
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -51,50 +49,6 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/// The number in a control group's file. A missing file, or "max", sets no limit.
-static size_t read_limit(const char *root, const char *group, const char *name) {
-    char text[PATH_MAX + 64];
-    snprintf(text, sizeof text, "%s%s/%s", root, group, name);
-    FILE *file = fopen(text, "re");
-    if (!file) {
-        return SIZE_MAX;
-    }
-    size_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    fclose(file);
-    return limit ? limit : SIZE_MAX;
-}
-
-/// The lowest limit of a group and its ancestors. It consumes `group`.
-static size_t inherited_limit(const char *root, char *group, const char *name) {
-    size_t limit = read_limit(root, group, name);
-    for (char *slash = strrchr(group, '/'); slash; slash = strrchr(group, '/')) {
-        *slash = '\0';
-        limit = smaller(limit, read_limit(root, group, name));
-    }
-    return limit;
-}
-
-static size_t control_group_limit(void) {
-    FILE *groups = fopen("/proc/self/cgroup", "re");
-    if (!groups) {
-        return SIZE_MAX;
-    }
-    size_t limit = SIZE_MAX;
-    char line[PATH_MAX];
-    while (fgets(line, sizeof line, groups)) {
-        line[strcspn(line, "\n")] = '\0';
-        char *version_1 = strstr(line, ":memory:");
-        if (strncmp(line, "0::", 3) == 0) {
-            limit = smaller(limit, inherited_limit("/sys/fs/cgroup", line + 3, "memory.max"));
-        } else if (version_1) {
-            limit = smaller(limit, inherited_limit("/sys/fs/cgroup/memory", version_1 + 8,
-                                                   "memory.limit_in_bytes"));
-        }
-    }
-    fclose(groups);
-    return limit;
-}
-
 static size_t process_limit(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
@@ -103,5 +57,5 @@ static size_t process_limit(int resource) {
 size_t keel_virtual_limit(void) {
     size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     size_t process = smaller(process_limit(RLIMIT_AS), process_limit(RLIMIT_DATA));
-    return smaller(smaller(machine, process), control_group_limit());
+    return smaller(smaller(machine, process), keel_control_group_memory());
 }

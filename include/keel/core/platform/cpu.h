@@ -13,7 +13,7 @@ typedef enum KeelSimd {
     KEEL_SIMD_AVX2,
 } KeelSimd;
 
-/// How many processors this thread may run on: at least 1.
+/// How many processors this thread may run on, or its container's quota if lower: at least 1.
 KEEL_API uint32_t keel_cpu_count(void);
 
 /// The best set that can be used. `KEEL_SIMD=baseline` in the environment forces the baseline;

@@ -23,6 +23,7 @@ KEEL_API bool keel_file_read_text(const char *path, KeelString *contents, KeelEr
 /// Replaces the file atomically and durably: after a crash it is either the old or the new one.
 ///
 /// It follows symbolic links and keeps permissions. Devices and pipes are simply written to.
+/// A read-only file is refused.
 KEEL_API bool keel_file_write(const char *path, const void *data, size_t size, KeelError *error);
 
 /// Like `keel_file_write`, but leaves a file with these very bytes untouched.

@@ -42,7 +42,8 @@ KEEL_API const char *keel_environment_get(const char *name);
 /// Whether standard error is a terminal, where progress may be redrawn.
 KEEL_API bool keel_stderr_is_terminal(void);
 
-/// From now on Ctrl-C or a request to terminate only sets a flag. A repeat ends the process.
+/// From now on Ctrl-C or a request to terminate only sets a flag. A repeat ends the process,
+/// unless it follows within a tenth of a second.
 KEEL_API void keel_interrupt_watch(void);
 
 /// Whether an interrupt has come since the last `keel_interrupt_watch`.
