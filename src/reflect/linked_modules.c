@@ -1,11 +1,15 @@
 /// Registers the modules that are linked into the program, at the registry's first use.
 #include "reflect/registry.h"
 
+#include <string.h>
+
 /// Announced since the last use. Constructors add to it without the lock, which allocates.
 static KeelLinkedModule *announced;
 
 /// Those that could not be registered.
 static KeelLinkedModule *waiting;
+
+static KeelLinkedModule *registered;
 
 void keel_type_register_linked(KeelLinkedModule *module) {
     module->next = __atomic_load_n(&announced, __ATOMIC_RELAXED);
@@ -31,7 +35,10 @@ static bool register_round(KeelError *fault) {
     for (KeelLinkedModule **link = &waiting; *link;) {
         KeelError error;
         if (keel_registration_acquire((*link)->entry(), &error)) {
-            *link = (*link)->next;
+            KeelLinkedModule *module = *link;
+            *link = module->next;
+            module->next = registered;
+            registered = module;
             progressed = true;
             continue;
         }
@@ -72,4 +79,14 @@ bool keel_type_register_pending(KeelError *error) {
         *error = fault;
     }
     return ok;
+}
+
+const KeelModuleDesc *keel_type_find_linked(const char *name) {
+    keel_registry_enter();
+    const KeelLinkedModule *module = registered;
+    while (module && strcmp(module->entry()->name, name) != 0) {
+        module = module->next;
+    }
+    keel_registry_leave();
+    return module ? module->entry() : NULL;
 }

@@ -130,4 +130,7 @@ KEEL_API void keel_type_register_linked(KeelLinkedModule *module);
 /// Registers the linked modules now, so that a fault among them is an error and not a panic.
 KEEL_API bool keel_type_register_pending(KeelError *error);
 
+/// The linked module of that name, which lasts for the life of the process; or null.
+KEEL_API const KeelModuleDesc *keel_type_find_linked(const char *name);
+
 KEEL_END_DECLARATIONS
