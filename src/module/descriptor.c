@@ -1,0 +1,116 @@
+#include "module/descriptor.h"
+
+#include <keel/core/platform/path.h>
+#include <keel/core/suggest.h>
+#include <keel/serial/json.h>
+
+#include <string.h>
+
+const char *keel_descriptor_keep(ProjectReader *reader, KeelString text) {
+    keel_array_add(&reader->project->state->texts, text);
+    return keel_string_chars(&text);
+}
+
+static void check_key(ProjectReader *reader, const KeelNode *member, const char *const *keys) {
+    KeelSuggestion suggestion = {.wanted = member->key};
+    for (const char *const *key = keys; *key; key++) {
+        if (strcmp(*key, member->key) == 0) {
+            return;
+        }
+        keel_suggestion_consider(&suggestion, *key);
+    }
+    KeelString advice = keel_string(keel_suggestion_text(&suggestion));
+    for (const char *const *key = keys; *key && !suggestion.best; key++) {
+        keel_string_append_format(&advice, "%s\"%s\"", key == keys ? "; it takes " : ", ", *key);
+    }
+    keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, keel_node_key_place(member),
+                    "%s has no field \"%s\"%s", keel_path_name(member->file), member->key,
+                    keel_string_chars(&advice));
+    keel_string_free(&advice);
+}
+
+const KeelNode *keel_descriptor_open(ProjectReader *reader, const char *folder, const char *name,
+                                     const char *const *keys) {
+    KeelError error;
+    KeelString path = keel_path_join(folder, name);
+    KeelDocument *document = keel_json_parse_file(path.chars, &error);
+    keel_string_free(&path);
+    if (!document) {
+        keel_array_add(&reader->errors, error);
+        return NULL;
+    }
+    keel_array_add(&reader->project->state->documents, document);
+
+    const KeelNode *root = keel_document_root(document);
+    if (root->kind != KEEL_NODE_OBJECT) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_TYPE, keel_node_place(root),
+                        "%s must hold an object, not %s", name, keel_node_kind_name(root->kind));
+        return NULL;
+    }
+    for (size_t index = 0; index < root->count; index++) {
+        if (strcmp(root->items[index].key, "$schema") != 0) {
+            check_key(reader, &root->items[index], keys);
+        }
+    }
+    return root;
+}
+
+const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *descriptor,
+                                       const char *key, KeelNodeKind kind) {
+    const KeelNode *member = keel_node_member(descriptor, key);
+    if (member && member->kind != kind) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_TYPE, keel_node_place(member),
+                        "\"%s\" must be %s, not %s", key, keel_node_kind_name(kind),
+                        keel_node_kind_name(member->kind));
+        return NULL;
+    }
+    return member;
+}
+
+static KeelMention read_mention(ProjectReader *reader, const KeelNode *string, const char *key) {
+    KeelMention mention = {keel_node_string(string), keel_node_place(string)};
+    if (!mention.name || !mention.name[0]) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, mention.place, "\"%s\" cannot hold %s",
+                        key, mention.name ? "an empty string" : "the character U+0000");
+        mention.name = NULL;
+    }
+    return mention;
+}
+
+KeelMention keel_descriptor_text(ProjectReader *reader, const KeelNode *descriptor,
+                                 const char *key) {
+    const KeelNode *string = keel_descriptor_member(reader, descriptor, key, KEEL_NODE_STRING);
+    return string ? read_mention(reader, string, key) : (KeelMention){0};
+}
+
+KeelMentions keel_descriptor_names(ProjectReader *reader, const KeelNode *descriptor,
+                                   const char *key) {
+    KeelMentions names = {0};
+    const KeelNode *array = keel_descriptor_member(reader, descriptor, key, KEEL_NODE_ARRAY);
+    for (size_t index = 0; array && index < array->count; index++) {
+        const KeelNode *item = &array->items[index];
+        if (item->kind != KEEL_NODE_STRING) {
+            keel_errors_add(&reader->errors, KEEL_ERROR_TYPE, keel_node_place(item),
+                            "each of \"%s\" must be a string, not %s", key,
+                            keel_node_kind_name(item->kind));
+            continue;
+        }
+        KeelMention mention = read_mention(reader, item, key);
+        if (mention.name && keel_mentions_contain(&names, mention.name)) {
+            keel_errors_add(&reader->errors, KEEL_ERROR_DUPLICATE, mention.place,
+                            "\"%s\" lists \"%s\" twice; remove one", key, mention.name);
+        } else if (mention.name) {
+            keel_array_add(&names, mention);
+        }
+    }
+    return names;
+}
+
+bool keel_mentions_contain(const KeelMentions *mentions, const char *name) {
+    for (size_t index = 0; index < mentions->count; index++) {
+        if (strcmp(mentions->items[index].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

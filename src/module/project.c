@@ -1,0 +1,100 @@
+#include <keel/module/project.h>
+
+#include "module/module_descriptor.h"
+#include "module/plugin_descriptor.h"
+
+#include <keel/core/memory.h>
+#include <keel/core/platform/file.h>
+#include <keel/core/platform/path.h>
+
+static const KeelNode *open_descriptor(ProjectReader *reader) {
+    static const char *const keys[] = {"name", "level", "plugins", "defaults", "position", NULL};
+    const char *path = keel_descriptor_keep(reader, keel_path_join(reader->folder, "project.json"));
+    if (!keel_file_exists(path)) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, (KeelPlace){.file = path},
+                        "there is no such file; name a project's folder, or make one with "
+                        "`keel new`");
+        return NULL;
+    }
+    return keel_descriptor_open(reader, reader->folder, "project.json", keys);
+}
+
+static void read_settings(ProjectReader *reader, const KeelNode *root) {
+    KeelProject *project = reader->project;
+    project->name = keel_descriptor_text(reader, root, "name").name;
+    if (!keel_node_member(root, "name")) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, keel_node_place(root),
+                        "the project has no name; add one, as in \"name\": \"my_game\"");
+    }
+    KeelMention level = keel_descriptor_text(reader, root, "level");
+    project->level = level.name;
+    project->level_place = level.place;
+    KeelMention position = keel_descriptor_text(reader, root, "position");
+    project->position = position.name;
+    project->position_place = position.place;
+    project->defaults = keel_descriptor_member(reader, root, "defaults", KEEL_NODE_OBJECT);
+}
+
+/// Reads what a plugin and the project have alike: `source/` and `content/`.
+static void read_folder(ProjectReader *reader, const char *folder, const char *plugin,
+                        const KeelMentions *needed_plugins) {
+    keel_module_descriptors_read(reader, folder, plugin, needed_plugins);
+    KeelString content = keel_path_join(folder, "content");
+    if (keel_folder_exists(content.chars)) {
+        keel_array_add(&reader->project->content_folders, content);
+    } else {
+        keel_string_free(&content);
+    }
+}
+
+static void read_parts(ProjectReader *reader, const KeelNode *root) {
+    KeelMentions listed = keel_descriptor_names(reader, root, "plugins");
+    Plugins plugins = keel_plugins_read(reader, &listed);
+    for (size_t index = 0; index < plugins.count; index++) {
+        const Plugin *plugin = &plugins.items[index];
+        read_folder(reader, plugin->folder, plugin->name, &plugin->depends);
+    }
+    read_folder(reader, reader->folder, NULL, &listed);
+    keel_module_descriptors_resolve(reader);
+    keel_plugins_free(&plugins);
+    keel_array_free(&listed);
+}
+
+KeelProject *keel_project_load(const char *folder, const char *engine_plugins, KeelErrors *errors) {
+    KeelProject *project = KEEL_NEW(KeelProject);
+    project->state = KEEL_NEW(struct KeelProjectState);
+    ProjectReader reader = {.project = project, .folder = folder, .engine_plugins = engine_plugins};
+    const KeelNode *root = open_descriptor(&reader);
+    if (root) {
+        read_settings(&reader, root);
+        read_parts(&reader, root);
+    }
+    if (reader.errors.count == 0) {
+        return project;
+    }
+    if (errors) {
+        keel_array_append(errors, reader.errors.items, reader.errors.count);
+    }
+    keel_array_free(&reader.errors);
+    keel_project_free(project);
+    return NULL;
+}
+
+void keel_project_free(KeelProject *project) {
+    if (!project) {
+        return;
+    }
+    for (size_t index = 0; index < project->modules.count; index++) {
+        keel_array_free(&project->modules.items[index].depends);
+        keel_array_free(&project->modules.items[index].libraries);
+    }
+    for (size_t index = 0; index < project->state->documents.count; index++) {
+        keel_document_free(project->state->documents.items[index]);
+    }
+    keel_array_free(&project->modules);
+    keel_strings_free(&project->content_folders);
+    keel_array_free(&project->state->documents);
+    keel_strings_free(&project->state->texts);
+    keel_free(project->state);
+    keel_free(project);
+}

@@ -1,0 +1,99 @@
+"""Has gdb show Keel's names, strings, containers and entities by what they hold."""
+
+import gdb
+
+
+def quoted(pointer, length=-1):
+    text = pointer.string("utf-8", "replace", length) if int(pointer) else ""
+    for plain, escaped in (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\0", "\\0")):
+        text = text.replace(plain, escaped)
+    return f'"{text}"'
+
+
+def show_string(string):
+    length = int(string["length"])
+    limit = gdb.parameter("print elements") or length
+    return quoted(string["chars"], min(length, limit)) + ("..." if length > limit else "")
+
+
+def show_name(name):
+    index = int(name["index"])
+    if index == 0:
+        return "None"
+    table = gdb.parse_and_eval("keel_name_table")
+    if index > int(table["count"]):
+        return f"<invalid name {index}>"
+    entry = table["entries"][index]
+    return quoted(entry["chars"].address.cast(gdb.lookup_type("char").pointer()))
+
+
+def show_entity(entity):
+    index, generation = int(entity["index"]), int(entity["generation"])
+    return f"entity {index} (generation {generation})" if index or generation else "no entity"
+
+
+def show_any(value):
+    if not int(value["type"]):
+        return "empty"
+    name = value["type"]["name"].string()
+    if not int(value["data"]):
+        return name
+    return f"{name} {value['data'].cast(gdb.lookup_type(name).pointer()).dereference()}"
+
+
+class Scalar:
+    def __init__(self, value, show):
+        self.value, self.show = value, show
+
+    def to_string(self):
+        try:
+            return self.show(self.value)
+        except gdb.error:  # Uninitialised, or Keel was built without debug information.
+            return self.value.format_string(raw=True)
+
+
+class Container:
+    def __init__(self, value, kind, *columns):
+        self.kind, self.count = kind, int(value["count"])
+        self.columns = [value[column] for column in columns]
+
+    def to_string(self):
+        return f"{self.kind} of {self.count}"
+
+    def display_hint(self):
+        return "map" if self.kind == "map" else "array"
+
+    def children(self):
+        for index in range(self.count):
+            for column in self.columns:
+                yield f"[{index}]", column[index]
+
+
+SCALARS = {
+    "KeelString": show_string,
+    "KeelText": lambda text: show_string(text["source"]),
+    "KeelName": show_name,
+    "KeelGameplayTag": lambda tag: show_name(tag["name"]),
+    "KeelEntity": show_entity,
+    "KeelAny": show_any,
+}
+
+# Typed containers are unnamed structs, so their members give them away.
+CONTAINERS = {
+    ("items", "count", "capacity"): ("array", "items"),
+    ("keys", "no_values", "count", "index"): ("set", "keys"),
+    ("keys", "values", "count", "index"): ("map", "keys", "values"),
+}
+
+
+def find_printer(value):
+    struct = value.type.strip_typedefs()
+    if struct.code != gdb.TYPE_CODE_STRUCT or value.is_optimized_out:
+        return None
+    if struct.tag in SCALARS:
+        return Scalar(value, SCALARS[struct.tag])
+    shape = CONTAINERS.get(tuple(field.name for field in struct.fields()))
+    return Container(value, *shape) if shape and struct.tag is None else None
+
+
+gdb.pretty_printers.append(find_printer)

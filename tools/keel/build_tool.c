@@ -1,0 +1,58 @@
+#include "build_tool.h"
+
+#include <keel/core/platform/process.h>
+
+static bool run(const KeelProcessDesc *desc, KeelError *error) {
+    const char *program = desc->arguments[0];
+    int exit_code = 0;
+    if (keel_process_run(desc, &exit_code, error)) {
+        return exit_code == 0 || keel_fail(error, KEEL_ERROR_INVALID,
+                                           "the build failed; %s gave the cause above", program);
+    }
+    KeelString path = keel_process_find_program(program);
+    if (path.length == 0) {
+        keel_fail(error, KEEL_ERROR_NOT_FOUND,
+                  "%s is not on PATH; building a project needs cmake, ninja and a C compiler",
+                  program);
+    }
+    keel_string_free(&path);
+    return false;
+}
+
+bool build_tool_run(const char *const *arguments, KeelError *error) {
+    return run(&(KeelProcessDesc){.arguments = arguments, .output = KEEL_PROCESS_TO_STDERR}, error);
+}
+
+bool build_tool_configure(const char *source, const char *output, const char *build_type,
+                          KeelError *error) {
+    KeelString type = keel_string_format("-DCMAKE_BUILD_TYPE=%s", build_type);
+    KeelString progress = {0}; // CMake keeps its warnings and errors for standard error.
+    KeelProcessDesc desc = {
+        .arguments = ARGUMENTS("cmake", "-G", "Ninja", "-S", source, "-B", output, type.chars),
+        .output = KEEL_PROCESS_CAPTURE,
+        .captured = &progress,
+    };
+    bool configured = run(&desc, error);
+    keel_string_free(&progress);
+    keel_string_free(&type);
+    return configured;
+}
+
+static bool is_up_to_date(const char *output) {
+    KeelString plan = {0};
+    KeelProcessDesc desc = {
+        .arguments = ARGUMENTS("ninja", "-n"),
+        .folder = output,
+        .output = KEEL_PROCESS_CAPTURE_ALL,
+        .captured = &plan,
+    };
+    bool idle = run(&desc, NULL) && keel_string_starts_with(&plan, "ninja: no work to do");
+    keel_string_free(&plan);
+    return idle;
+}
+
+bool build_tool_compile(const char *output, KeelError *error) {
+    KeelProcessDesc desc = {
+        .arguments = ARGUMENTS("ninja"), .folder = output, .output = KEEL_PROCESS_TO_STDERR};
+    return is_up_to_date(output) || run(&desc, error);
+}

@@ -1,0 +1,98 @@
+#include "game.h"
+
+#include <keel/core/log.h>
+#include <keel/core/platform/clock.h>
+#include <keel/core/platform/process.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void log_errors(KeelErrors *errors) {
+    for (size_t index = 0; index < errors->count; index++) {
+        keel_error_log(&errors->items[index]);
+    }
+    keel_array_free(errors);
+}
+
+static KeelEngineDesc describe(const KeelEngineDesc *where, const Options *options,
+                               KeelErrors *errors) {
+    KeelEngineDesc desc = *where;
+    desc.level = options->level;
+    desc.settings = options->settings.items;
+    desc.setting_count = options->settings.count;
+    desc.seed = options->seed.value;
+    desc.tasks.threads = (uint32_t)options->threads.value;
+    desc.headless = options->headless;
+    desc.unfused = options->unfused;
+    desc.errors = errors;
+    return desc;
+}
+
+static void run_flat_out(KeelEngine *engine) {
+    while (!keel_interrupt_requested() && keel_engine_step(engine)) {
+    }
+}
+
+static void run_by_the_clock(KeelEngine *engine) {
+    double last_tick = keel_clock_seconds();
+    for (bool running = true; running && !keel_interrupt_requested();) {
+        keel_sleep(last_tick + keel_engine_frame_seconds(engine) - keel_clock_seconds());
+        double now = keel_clock_seconds();
+        running = keel_engine_tick(engine, now - last_tick);
+        last_tick = now;
+        // Whoever reads through a pipe should see the game's output as it happens.
+        fflush(stdout);
+    }
+}
+
+static void note_error(void *failed, KeelLogLevel level, const char *line) {
+    if (level == KEEL_LOG_ERROR) {
+        *(bool *)failed = true;
+    }
+    fprintf(stderr, "%s\n", line);
+}
+
+/// Games write their results as they end, when only the log is left to tell of a failure.
+static bool end_engine(KeelEngine *engine) {
+    bool failed = keel_engine_failure(engine) != NULL;
+    if (failed) {
+        keel_error_log(keel_engine_failure(engine));
+    }
+    KeelLogSink previous = keel_log_set_sink((KeelLogSink){note_error, &failed});
+    keel_engine_destroy(engine);
+    keel_log_set_sink(previous);
+    return !failed;
+}
+
+bool game_run(const KeelEngineDesc *where, const Options *options) {
+    KeelErrors errors = {0};
+    KeelEngineDesc desc = describe(where, options, &errors);
+    keel_interrupt_watch();
+    KeelEngine *engine = keel_engine_create(&desc, NULL);
+    log_errors(&errors);
+    if (!engine) {
+        return false;
+    }
+    if (options->frames.given) {
+        keel_engine_quit_after(engine, options->frames.value);
+    }
+    if (options->headless && !options->realtime) {
+        run_flat_out(engine);
+    } else {
+        run_by_the_clock(engine);
+    }
+    uint64_t hash = options->hash ? keel_world_hash(keel_engine_world(engine)) : 0;
+    bool succeeded = end_engine(engine);
+    if (succeeded && options->hash) {
+        printf("hash %016" PRIx64 "\n", hash);
+    }
+    return succeeded;
+}
+
+bool game_check(const KeelEngineDesc *where, const Options *options) {
+    KeelErrors errors = {0};
+    KeelEngineDesc desc = describe(where, options, &errors);
+    bool sound = keel_engine_check(&desc, NULL);
+    log_errors(&errors);
+    return sound;
+}

@@ -1,0 +1,176 @@
+/// The `keel` command: picks a subcommand and turns its outcome into the exit code.
+
+#include "build.h"
+#include "debugger.h"
+#include "game.h"
+#include "new_project.h"
+#include "reflection.h"
+
+#include <keel/core/log.h>
+#include <keel/core/suggest.h>
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    EXIT_DONE,
+    EXIT_BAD_INPUT,
+    EXIT_BAD_USAGE,
+};
+
+typedef struct Command {
+    const char *name;
+    const char *summary;
+    unsigned flags; ///< With `FLAGS_BUILD`, it is given the project built.
+    bool (*perform)(const Options *options, const BuiltProject *built);
+} Command;
+
+static bool log_failure(const KeelError *error) {
+    keel_error_log(error);
+    return false;
+}
+
+static KeelEngineDesc locate(const Options *options, const BuiltProject *built) {
+    return (KeelEngineDesc){.project = options->folder,
+                            .libraries = built->libraries.chars,
+                            .engine_plugins = built->engine_plugins.chars};
+}
+
+static bool perform_new(const Options *options, const BuiltProject *built) {
+    (void)built;
+    KeelError error;
+    if (!new_project(options->folder, &error)) {
+        return log_failure(&error);
+    }
+    keel_log(KEEL_LOG_INFO, "made a project in %s; start it there with `keel run`",
+             options->folder);
+    return true;
+}
+
+static bool perform_run(const Options *options, const BuiltProject *built) {
+    if (options->debugger) {
+        KeelError error;
+        return debugger_start(options, &error) || log_failure(&error);
+    }
+    KeelEngineDesc where = locate(options, built);
+    return game_run(&where, options);
+}
+
+static bool perform_check(const Options *options, const BuiltProject *built) {
+    KeelEngineDesc where = locate(options, built);
+    if (!game_check(&where, options)) {
+        return false;
+    }
+    keel_log(KEEL_LOG_INFO, "%s has no errors", built->project->name);
+    return true;
+}
+
+static bool perform_reflect(const Options *options, const BuiltProject *built) {
+    KeelError error;
+    Reflection reflection = {0};
+    if (!reflection_select(built->modules, options->type, &reflection, &error)) {
+        return log_failure(&error);
+    }
+    KeelString text = options->json ? reflection_json(&reflection) : reflection_text(&reflection);
+    fputs(keel_string_chars(&text), stdout);
+    keel_string_free(&text);
+    reflection_free(&reflection);
+    return true;
+}
+
+static const Command commands[] = {
+    {"new", "make a project that runs", 0, perform_new},
+    {"build", "compile what changed, into the project's build/", FLAGS_BUILD, NULL},
+    {"run", "build if needed, then play until the game quits or Ctrl-C",
+     FLAGS_BUILD | FLAGS_CONTENT | FLAGS_RUN | FLAGS_DEBUGGER, perform_run},
+    {"check", "build if needed, then validate descriptors, content and the schedule",
+     FLAGS_BUILD | FLAGS_CONTENT, perform_check},
+    {"reflect", "build if needed, then list the project's types and functions",
+     FLAGS_BUILD | FLAGS_REFLECT, perform_reflect},
+};
+
+static void print_overview(FILE *stream) {
+    fputs("usage: keel COMMAND [DIR] [FLAGS]\n\n", stream);
+    for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
+        fprintf(stream, "  %-8s %s\n", commands[index].name, commands[index].summary);
+    }
+    fputs("\n`keel COMMAND --help` lists its flags, and `keel --version` prints the version.\n"
+          "The exit code is 0 for success, 1 for bad input or a failed build, 2 for bad usage.\n",
+          stream);
+}
+
+static int print_help(const Command *command) {
+    bool builds = command->flags & FLAGS_BUILD;
+    printf("usage: keel %s %s\n\n  %s\n\n  %-23s %s\n", command->name,
+           builds ? "[DIR] [FLAGS]" : "DIR", command->summary, "DIR",
+           builds ? "the folder of project.json (default: the current one)"
+                  : "a new or empty folder, which names the project");
+    options_print_help(command->flags);
+    return EXIT_DONE;
+}
+
+static int refuse_usage(const Command *command, const char *cause) {
+    keel_log(KEEL_LOG_ERROR, "%s", cause);
+    keel_log(KEEL_LOG_INFO, "see `keel %s --help`", command->name);
+    return EXIT_BAD_USAGE;
+}
+
+static int perform(const Command *command, Options *options) {
+    bool builds = command->flags & FLAGS_BUILD;
+    if (!options->folder && !builds) {
+        return refuse_usage(command, "name the project's folder");
+    }
+    options->folder = options->folder ? options->folder : ".";
+    BuiltProject built = {0};
+    bool succeeded = (!builds || build_project(options->folder, options->debug, &built)) &&
+                     (!command->perform || command->perform(options, &built));
+    built_project_free(&built);
+    return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+static int parse_and_perform(const Command *command, const char *const *arguments) {
+    Options options = {0};
+    KeelError error;
+    int exit_code;
+    if (!options_parse(arguments, command->flags, &options, &error)) {
+        exit_code = refuse_usage(command, error.cause);
+    } else {
+        exit_code = options.help ? print_help(command) : perform(command, &options);
+    }
+    options_free(&options);
+    return exit_code;
+}
+
+static int dispatch(const char *name, const char *const *arguments) {
+    if (strcmp(name, "--version") == 0) {
+        puts("keel " KEEL_VERSION);
+        return EXIT_DONE;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    KeelSuggestion suggestion = {.wanted = name};
+    for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
+        if (strcmp(name, commands[index].name) == 0) {
+            return parse_and_perform(&commands[index], arguments);
+        }
+        keel_suggestion_consider(&suggestion, commands[index].name);
+    }
+    keel_log(KEEL_LOG_ERROR, "there is no command \"%s\"%s", name,
+             suggestion.best ? keel_suggestion_text(&suggestion) : "; see `keel --help`");
+    return EXIT_BAD_USAGE;
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    int exit_code = dispatch(arguments[1], (const char *const *)arguments + 2);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        keel_log(KEEL_LOG_ERROR, "standard output could not be written");
+        return EXIT_BAD_INPUT;
+    }
+    return exit_code;
+}

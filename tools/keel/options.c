@@ -1,0 +1,168 @@
+#include "options.h"
+
+#include <keel/core/number.h>
+#include <keel/core/suggest.h>
+#include <keel/core/tasks.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef enum FlagKind {
+    FLAG_SWITCH,  ///< Sets a `bool`.
+    FLAG_TEXT,    ///< Sets a `const char *`.
+    FLAG_COUNT,   ///< Sets a `Count`.
+    FLAG_SETTING, ///< Adds to `Words`.
+} FlagKind;
+
+typedef struct Flag {
+    const char *name;
+    const char *value_name;
+    unsigned groups;
+    FlagKind kind;
+    size_t offset;
+    const char *help;
+    uint64_t minimum, maximum;
+} Flag;
+
+#define SETS(field) .offset = offsetof(Options, field)
+
+static const Flag flags[] = {
+    {"--headless", "", FLAGS_RUN, FLAG_SWITCH, SETS(headless),
+     .help = "skip input and presentation, and run as fast as possible"},
+    {"--realtime", "", FLAGS_RUN, FLAG_SWITCH, SETS(realtime),
+     .help = "keep to the clock even when headless"},
+    {"--frames", "N", FLAGS_RUN, FLAG_COUNT, SETS(frames), .help = "stop after N frames",
+     .maximum = UINT64_MAX},
+    {"--threads", "N", FLAGS_RUN, FLAG_COUNT, SETS(threads),
+     .help = "use N threads (default: one for each core)", .minimum = 1,
+     .maximum = KEEL_TASKS_MAX_THREADS},
+    {"--seed", "N", FLAGS_RUN, FLAG_COUNT, SETS(seed),
+     .help = "seed the random streams (default: 0)", .maximum = UINT64_MAX},
+    {"--level", "ID", FLAGS_CONTENT, FLAG_TEXT, SETS(level),
+     .help = "start in this level, not the project's"},
+    {"--set", "Type.field=VALUE", FLAGS_CONTENT, FLAG_SETTING, SETS(settings),
+     .help = "change a class default before anything starts; repeatable"},
+    {"--hash", "", FLAGS_RUN, FLAG_SWITCH, SETS(hash),
+     .help = "end with the line \"hash <16 hex digits>\" of the world"},
+    {"--unfused", "", FLAGS_RUN, FLAG_SWITCH, SETS(unfused),
+     .help = "give each processor its own pass over memory"},
+    {"--debugger", "", FLAGS_DEBUGGER, FLAG_SWITCH, SETS(debugger),
+     .help = "start gdb on the game, with printers for Keel's types"},
+    {"--type", "T", FLAGS_REFLECT, FLAG_TEXT, SETS(type),
+     .help = "show this type alone, be it the project's or Keel's"},
+    {"--json", "", FLAGS_REFLECT, FLAG_SWITCH, SETS(json), .help = "print JSON"},
+    {"--debug", "", FLAGS_BUILD, FLAG_SWITCH, SETS(debug), .help = "compile without optimisation"},
+    {"--help", "", FLAGS_HELP, FLAG_SWITCH, SETS(help), .help = "print this text"},
+};
+
+static const Flag *find_flag(const char *argument, unsigned groups, KeelError *error) {
+    KeelString name = keel_string_from(argument, strcspn(argument, "="));
+    KeelSuggestion suggestion = {.wanted = name.chars};
+    const Flag *found = NULL;
+    for (const Flag *flag = flags; flag < flags + KEEL_COUNT(flags); flag++) {
+        if (flag->groups & groups) {
+            keel_suggestion_consider(&suggestion, flag->name);
+            found = strcmp(flag->name, name.chars) == 0 ? flag : found;
+        }
+    }
+    if (!found) {
+        keel_fail(error, KEEL_ERROR_NOT_FOUND, "there is no flag %s here%s", name.chars,
+                  keel_suggestion_text(&suggestion));
+    }
+    keel_string_free(&name);
+    return found;
+}
+
+static bool store_count(const Flag *flag, const char *value, Count *count, KeelError *error) {
+    count->given = keel_parse_uint64(value, strlen(value), &count->value) &&
+                   count->value >= flag->minimum && count->value <= flag->maximum;
+    return count->given ||
+           keel_fail(error, KEEL_ERROR_RANGE,
+                     "%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                     flag->name, flag->minimum, flag->maximum, value);
+}
+
+static bool store_setting(const Flag *flag, const char *value, Words *settings, KeelError *error) {
+    if (!strchr(value, '=') || strcspn(value, ".") > strcspn(value, "=")) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "%s needs %s, not \"%s\"", flag->name,
+                         flag->value_name, value);
+    }
+    keel_array_add(settings, value);
+    return true;
+}
+
+/// `value` is null if none was given.
+static bool store(const Flag *flag, const char *value, Options *options, KeelError *error) {
+    void *field = (char *)options + flag->offset;
+    if (flag->kind == FLAG_SWITCH) {
+        *(bool *)field = true;
+        return !value || keel_fail(error, KEEL_ERROR_SYNTAX, "%s takes no value", flag->name);
+    }
+    if (!value || !value[0]) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "%s needs a value: %s %s", flag->name,
+                         flag->name, flag->value_name);
+    }
+    if (flag->kind == FLAG_TEXT) {
+        *(const char **)field = value;
+        return true;
+    }
+    return flag->kind == FLAG_COUNT ? store_count(flag, value, field, error)
+                                    : store_setting(flag, value, field, error);
+}
+
+/// Reads the flag at `*cursor` and its value, and leaves `*cursor` on the last word that it used.
+static bool parse_flag(const char *const **cursor, unsigned groups, Options *options,
+                       KeelError *error) {
+    const char *const *first = *cursor;
+    const Flag *flag = find_flag(strcmp(*first, "-h") == 0 ? "--help" : *first, groups, error);
+    if (!flag) {
+        return false;
+    }
+    const char *value = strchr(*first, '=');
+    if (value) {
+        value++;
+    } else if (flag->kind != FLAG_SWITCH && first[1] && strncmp(first[1], "--", 2) != 0) {
+        value = *++*cursor;
+    }
+    if (flag->groups != FLAGS_DEBUGGER) {
+        keel_array_append(&options->without_debugger, first, (size_t)(*cursor - first) + 1);
+    }
+    return store(flag, value, options, error);
+}
+
+static bool parse_folder(const char *folder, Options *options, KeelError *error) {
+    if (options->folder) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "name one folder, not both \"%s\" and \"%s\"",
+                         options->folder, folder);
+    }
+    options->folder = folder;
+    keel_array_add(&options->without_debugger, folder);
+    return folder[0] || keel_fail(error, KEEL_ERROR_SYNTAX, "the folder's name is empty");
+}
+
+bool options_parse(const char *const *arguments, unsigned groups, Options *options,
+                   KeelError *error) {
+    for (const char *const *cursor = arguments; *cursor; cursor++) {
+        bool parsed = **cursor == '-' ? parse_flag(&cursor, groups | FLAGS_HELP, options, error)
+                                      : parse_folder(*cursor, options, error);
+        if (!parsed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void options_free(Options *options) {
+    keel_array_free(&options->settings);
+    keel_array_free(&options->without_debugger);
+}
+
+void options_print_help(unsigned groups) {
+    for (const Flag *flag = flags; flag < flags + KEEL_COUNT(flags); flag++) {
+        if (flag->groups & (groups | FLAGS_HELP)) {
+            printf("  %s %-*s %s\n", flag->name, 22 - (int)strlen(flag->name), flag->value_name,
+                   flag->help);
+        }
+    }
+}

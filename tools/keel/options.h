@@ -1,0 +1,47 @@
+/// The flags of the subcommands: one table serves both parsing and `--help`.
+#pragma once
+
+#include <keel/core/array.h>
+#include <keel/core/error.h>
+
+/// Flags come in groups, and a subcommand takes whole groups.
+typedef enum FlagGroup {
+    FLAGS_BUILD = 1 << 0,
+    FLAGS_CONTENT = 1 << 1,
+    FLAGS_RUN = 1 << 2,
+    FLAGS_DEBUGGER = 1 << 3,
+    FLAGS_REFLECT = 1 << 4,
+    FLAGS_HELP = 1 << 5, ///< Always taken.
+} FlagGroup;
+
+typedef KEEL_ARRAY(const char *) Words;
+
+/// A number that need not be given.
+typedef struct Count {
+    uint64_t value;
+    bool given;
+} Count;
+
+/// A parsed command line. Its texts are borrowed from the arguments.
+typedef struct Options {
+    const char *folder; ///< Null if none was named.
+    bool help;
+    bool debug;
+    const char *level;
+    Words settings;
+    bool headless, realtime, unfused, hash;
+    Count frames, threads, seed;
+    bool debugger;
+    Words without_debugger; ///< The arguments, for the run inside the debugger.
+    const char *type;
+    bool json;
+} Options;
+
+/// Reads `arguments`, which end with null, into zeroed `options`. Free those even on failure.
+bool options_parse(const char *const *arguments, unsigned groups, Options *options,
+                   KeelError *error);
+
+void options_free(Options *options);
+
+/// Prints a line about each flag of `groups` on standard output.
+void options_print_help(unsigned groups);
