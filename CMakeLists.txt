@@ -10,8 +10,10 @@ option(KEEL_WARNINGS_AS_ERRORS "Fail on any warning in Keel's own code" OFF)
 set(KEEL_SANITIZE "" CACHE STRING "Sanitizers for Keel and all that links it, as for -fsanitize=")
 
 include(cmake/KeelBuildSettings.cmake)
+include(cmake/KeelReflect.cmake)
 
 add_subdirectory(src)
+add_subdirectory(tools/header_tool)
 
 if(KEEL_BUILD_TESTS)
   enable_testing()

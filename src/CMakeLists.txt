@@ -4,15 +4,42 @@ target_link_libraries(keel PUBLIC keel_usage m)
 target_link_options(keel PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(keel PROPERTIES EXPORT_NAME Keel VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-# Compiles a layer's folder into the object library keel_<layer>, which becomes part of Keel.
+# Sets up an object library that becomes part of Keel.
+function(keel_add_part target)
+  add_library(${target} OBJECT)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PUBLIC keel_usage ${ARGN})
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  keel_enable_warnings(${target})
+  target_link_libraries(keel PRIVATE ${target})
+endfunction()
+
+# Reflects files into the module `keel`, which spans several object libraries.
+function(keel_reflect_part target)
+  set(arg_MODULE keel)
+  set(arg_INCLUDE_ROOT "${PROJECT_SOURCE_DIR}/include")
+  set(arg_OUTPUT_INCLUDE "${PROJECT_BINARY_DIR}/include")
+  set(arg_SOURCES "${ARGN}")
+  _keel_reflect_files(${target} stems)
+  set_property(TARGET keel APPEND PROPERTY KEEL_REFLECTED_STEMS ${stems})
+endfunction()
+
+# keel_add_layer(<layer> [MARKED] [<libraries>...])
+# Compiles a layer's folder into the object library keel_<layer>. A MARKED layer may use markers.
 function(keel_add_layer layer)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "MARKED" "" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${layer}/*.c")
-  add_library(keel_${layer} OBJECT ${sources})
-  target_include_directories(keel_${layer} PRIVATE .)
-  target_link_libraries(keel_${layer} PUBLIC keel_usage ${ARGN})
-  target_compile_options(keel_${layer} PRIVATE -fno-semantic-interposition)
-  keel_enable_warnings(keel_${layer})
-  target_link_libraries(keel PRIVATE keel_${layer})
+  if(NOT sources)
+    return()
+  endif()
+  keel_add_part(keel_${layer} ${layer_UNPARSED_ARGUMENTS})
+  if(layer_MARKED)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${layer}/*.h")
+    keel_reflect_part(keel_${layer} ${headers} ${sources})
+    add_dependencies(keel_${layer} keel_public_types)
+  else()
+    target_sources(keel_${layer} PRIVATE ${sources})
+  endif()
 endfunction()
 
 keel_add_layer(core Threads::Threads m ${CMAKE_DL_LIBS})
@@ -20,3 +47,23 @@ file(GLOB platform_sources CONFIGURE_DEPENDS core/platform/*.c)
 set_source_files_properties(${platform_sources} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 # Threads run the allocator's exit hook, so Keel must stay mapped once it has been loaded.
 target_link_options(keel PRIVATE LINKER:-z,nodelete)
+
+keel_add_layer(reflect)
+
+set(public_headers object subsystem mass engine)
+list(TRANSFORM public_headers REPLACE ".+" "${PROJECT_SOURCE_DIR}/include/keel/\\0/*.h")
+file(GLOB public_headers CONFIGURE_DEPENDS ${public_headers})
+keel_add_part(keel_public_types)
+keel_reflect_part(keel_public_types ${public_headers})
+
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+
+keel_add_layer(object MARKED)
+keel_add_layer(serial MARKED PkgConfig::yajl)
+keel_add_layer(module MARKED)
+keel_add_layer(subsystem MARKED)
+keel_add_layer(mass MARKED)
+keel_add_layer(engine MARKED)
+
+get_property(stems TARGET keel PROPERTY KEEL_REFLECTED_STEMS)
+_keel_reflect_entry(keel keel OFF "${stems}")

@@ -13,12 +13,14 @@ target_compile_definitions(keel_test_support PUBLIC _GNU_SOURCE)
 target_link_libraries(keel_test_support PUBLIC Keel::Keel PkgConfig::cmocka Threads::Threads)
 
 # keel_add_test(<name> [SOURCES <more files>...] [LIBRARIES <targets>...])
-# Builds <name>_test.c of the current folder and runs it as the test <folder>.<name>.
+# Builds <name>_test.c of the current folder and runs it as the test <folder>.<name>. Its
+# sources form the module `test`, so they may use markers.
 function(keel_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   set(target ${folder}_${name}_test)
-  add_executable(${target} ${name}_test.c ${arg_SOURCES})
+  add_executable(${target})
+  keel_reflect(${target} MODULE test SOURCES ${name}_test.c ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE keel_test_support ${arg_LIBRARIES})
   target_compile_options(${target} PRIVATE -Wall -Wextra)
   add_test(NAME ${folder}.${name} COMMAND ${target})

@@ -1,0 +1,22 @@
+/// How the generated loops of processors and observers are compiled. Nothing else needs it.
+#pragma once
+
+#include <keel/mass/processor.h>
+
+/// The loop over the rows, which becomes part of each variant together with all that it calls.
+#define KEEL_LOOP_BODY KEEL_ALWAYS_INLINE __attribute__((flatten))
+
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+/// Below -O3, gcc leaves a loop of unknown length scalar.
+#define KEEL_LOOP_OPTIMIZED __attribute__((optimize("O3", "fp-contract=off")))
+#else
+#define KEEL_LOOP_OPTIMIZED
+#endif
+
+/// The variant for every processor. It is never inlined, since gcc would then forget `restrict`.
+#define KEEL_LOOP_BASELINE static KEEL_NO_INLINE KEEL_LOOP_OPTIMIZED __attribute__((flatten))
+
+#if defined(__x86_64__) || defined(__i386__)
+/// The variant for AVX2. It leaves out FMA, which rounds differently.
+#define KEEL_LOOP_AVX2 KEEL_LOOP_BASELINE __attribute__((target("avx2")))
+#endif

@@ -1,0 +1,54 @@
+/// Turns the markers of the main file into its model, and reports their misuse.
+#pragma once
+
+#include "model.h"
+
+/// A marked type, of the main file or of one that it includes.
+typedef struct KnownType {
+    const char *name;
+    const char *c_type;
+    KeelTypeKind kind;
+    CXCursor declaration; ///< Of the struct or enum itself: its definition, if it has one.
+    const Marker *marker;
+} KnownType;
+
+typedef struct Reader {
+    Source *source;
+    bool is_header;
+    Markers markers;
+    KEEL_ARRAY(KnownType) known_types;
+    Model model;
+} Reader;
+
+/// Reads everything that the main file marks.
+Model read_model(Source *source, bool is_header);
+
+void read_type(Reader *reader, const Marker *marker);
+void read_fields(Reader *reader, const KnownType *known, Type *type);
+void read_function(Reader *reader, const Marker *marker);
+void read_processor(Reader *reader, CXCursor declaration, Function *function);
+
+/// What is said about a declaration. `marker` may be null.
+Notes read_notes(Reader *reader, CXCursor declaration, const Marker *marker);
+
+/// Fills `known_types` from the markers.
+void known_types_collect(Reader *reader);
+
+/// These give null where there is no such type.
+const KnownType *known_type_of(const Reader *reader, CXType type);
+const KnownType *known_type_named(const Reader *reader, const char *name);
+const KnownType *known_type_parent(const Reader *reader, const KnownType *type);
+
+/// Whether `type` is the class called `base`, or derives from it.
+bool known_type_is_a(const Reader *reader, const KnownType *type, const char *base);
+
+/// How a C type is reflected.
+typedef struct ReflectedType {
+    const char *name; ///< As the registry spells it; null if it cannot be reflected.
+    const char *why_not;
+    KeelTypeKind kind;
+    const char *number; ///< The number that it is, or that it is an array of; or null.
+    bool points_to_objects;
+} ReflectedType;
+
+ReflectedType reflect_type(Reader *reader, CXType type);
