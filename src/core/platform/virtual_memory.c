@@ -49,13 +49,15 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t process_limit(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+static size_t process_limit(void) {
+    struct rlimit address_space, data;
+    if (getrlimit(RLIMIT_AS, &address_space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) {
+        return SIZE_MAX;
+    }
+    return smaller(address_space.rlim_cur, data.rlim_cur);
 }
 
 size_t keel_virtual_limit(void) {
     size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t process = smaller(process_limit(RLIMIT_AS), process_limit(RLIMIT_DATA));
-    return smaller(smaller(machine, process), keel_control_group_memory());
+    return smaller(smaller(machine, process_limit()), keel_control_group_memory());
 }
