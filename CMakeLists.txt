@@ -10,7 +10,7 @@ option(KEEL_WARNINGS_AS_ERRORS "Fail on any warning in Keel's own code" OFF)
 set(KEEL_SANITIZE "" CACHE STRING "Sanitizers for Keel and all that links it, as for -fsanitize=")
 
 include(cmake/KeelBuildSettings.cmake)
-include(cmake/KeelReflect.cmake)
+include(cmake/KeelModule.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools/header_tool)
