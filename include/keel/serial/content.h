@@ -23,7 +23,8 @@ typedef struct KeelContentDesc {
 /// asset, new or already on the heap. Call it on the heap's thread.
 ///
 /// On failure it adds every error to `errors`, which may be null, and returns false. No asset has
-/// then been added, no default changed and no gameplay tag registered.
+/// then been added and no default changed. Gameplay tags are registered once everything has been
+/// read without an error, so that `keel_asset_validate` can match them; they stay if it objects.
 KEEL_API bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors);
 
 KEEL_END_DECLARATIONS

@@ -45,7 +45,8 @@ KEEL_API void keel_json_write_double(KeelJsonWriter *writer, double value);
 /// Writes a reflected value as content spells it, without its transient fields.
 ///
 /// What content cannot spell becomes `null`: entities, weak objects, objects that are neither
-/// assets nor `instanced`, and whatever lies deeper than `KEEL_MAX_NESTING`.
+/// assets nor `instanced`, and whatever lies deeper than `KEEL_MAX_NESTING`. An enum's value that
+/// has no name becomes a number, which the reader refuses.
 KEEL_API void keel_json_write_value(KeelJsonWriter *writer, KeelValue value);
 
 /// Appends to `string` what `keel_json_write_value` writes, on one line.

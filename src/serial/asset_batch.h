@@ -1,0 +1,70 @@
+/// The assets of one load, from their declaration until they are added to the heap.
+///
+/// All are made first, so that any may refer to any other. Then each is read after those that it
+/// copies from: its parent, and the assets that its lists with `meta.base` start from.
+#pragma once
+
+#include "serial/reader.h"
+
+#include <keel/object/asset.h>
+
+/// How far an asset has come.
+typedef enum KeelAssetState {
+    KEEL_ASSET_UNREAD,
+    KEEL_ASSET_WAITING, ///< For others, which must be read first.
+    KEEL_ASSET_READ,
+    KEEL_ASSET_FAULTY, ///< It was read, but it or something that it copies from has an error.
+} KeelAssetState;
+
+/// An asset and where it is written.
+typedef struct KeelAssetEntry {
+    KeelAsset *asset;
+    const KeelNode *node;
+    KeelAsset *parent;
+    struct KeelAssetEntry *parent_entry; ///< Null too if the parent is from an earlier load.
+    KeelAssetState state;
+    bool misdeclared; ///< Its id or its parent is wrong.
+    bool untouched;   ///< It still has the values with which it was made.
+} KeelAssetEntry;
+
+/// What makes an asset unique.
+typedef struct KeelBatchKey {
+    uint32_t family; ///< The type's id.
+    KeelName id;
+} KeelBatchKey;
+
+/// Start with a zeroed one.
+typedef struct KeelAssetBatch {
+    KEEL_ARRAY(KeelAssetEntry) entries; ///< In the order of the files.
+    KEEL_MAP(KeelBatchKey, uint32_t) positions;
+    KEEL_SET(KeelName) untyped_ids;     ///< Of assets with a bad `$type`, which was reported.
+    KEEL_ARRAY(KeelAssetEntry *) stack; ///< To be read, the last one first.
+} KeelAssetBatch;
+
+// asset_declare.c
+
+/// Makes the asset that `node` describes, with only its id, in `reader->batch`.
+void keel_batch_declare(KeelReader *reader, const KeelNode *node);
+/// Finds the parents once all assets are declared, and reports and cuts their cycles.
+void keel_batch_link_parents(KeelReader *reader);
+/// The batch's asset of that family and id, or null.
+KeelAsset *keel_batch_find(const KeelAssetBatch *batch, const KeelType *family, KeelName id);
+/// The entry of an object, or null if it is not among the batch's assets.
+KeelAssetEntry *keel_batch_entry_of(const KeelAssetBatch *batch, const void *object);
+/// Has the errors that follow name the asset; null names none.
+void keel_batch_set_subject(KeelReader *reader, const KeelAssetEntry *entry);
+/// Frees the batch. Its assets are the heap's.
+void keel_batch_free(KeelAssetBatch *batch);
+
+// asset_read.c
+
+/// Reads the fields of every asset, afresh if it has done so before.
+void keel_batch_read(KeelReader *reader);
+/// Whether the values of `object` can be copied. If it is still unread, it goes on the stack, and
+/// the asset that asked is read again after it.
+bool keel_batch_require(KeelReader *reader, const void *object, KeelPlace place);
+
+// asset_validate.c
+
+/// Reports what `keel_asset_validate` finds in the assets that were read without a fault.
+void keel_batch_validate(KeelReader *reader);

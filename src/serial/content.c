@@ -1,0 +1,121 @@
+#include <keel/serial/content.h>
+
+#include "serial/asset_batch.h"
+#include "serial/class_defaults.h"
+
+#include <keel/core/platform/file.h>
+#include <keel/serial/json.h>
+
+typedef KEEL_ARRAY(KeelDocument *) Documents;
+
+static void report_as_it_is(KeelReader *reader, const KeelError *error) {
+    keel_report_error(&reader->report, error, (KeelPlace){error->file, error->line, error->column});
+}
+
+static void parse_folder(KeelReader *reader, const char *folder, Documents *documents) {
+    KeelError error;
+    KeelStrings paths = {0};
+    if (keel_folder_exists(folder) && !keel_folder_find_files(folder, ".json", &paths, &error)) {
+        report_as_it_is(reader, &error);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        KeelDocument *document = keel_json_parse_file(paths.items[i].chars, &error);
+        if (document) {
+            keel_array_add(documents, document);
+        } else {
+            report_as_it_is(reader, &error);
+        }
+    }
+    keel_strings_free(&paths);
+}
+
+static void declare_assets(KeelReader *reader, const KeelNode *root) {
+    bool is_list = root->kind == KEEL_NODE_ARRAY;
+    for (uint32_t i = 0; i < (is_list ? root->count : 1) && !keel_report_is_full(&reader->report);
+         i++) {
+        keel_batch_declare(reader, is_list ? &root->items[i] : root);
+    }
+}
+
+static void apply_defaults(KeelReader *reader, const KeelContentDesc *desc,
+                           KeelFormerDefaults *former) {
+    if (desc->defaults) {
+        keel_defaults_apply(reader, desc->defaults, former);
+    }
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        keel_defaults_apply_setting(reader, desc->settings[i], former);
+    }
+    // The assets were made with the old defaults.
+    for (size_t i = 0; former->count > 0 && i < reader->batch->entries.count; i++) {
+        reader->batch->entries.items[i].untouched = false;
+    }
+}
+
+static void read_defaults_and_assets(KeelReader *reader, const KeelContentDesc *desc,
+                                     KeelFormerDefaults *former) {
+    size_t error_count = reader->report.errors.count;
+    apply_defaults(reader, desc, former);
+    // Assets start from the defaults. If a default starts from an asset, that takes a rehearsal.
+    if (reader->batch->stack.count > 0) {
+        keel_batch_read(reader);
+        keel_defaults_restore(former);
+        keel_defaults_forget(former);
+        reader->report.errors.count = error_count;
+        apply_defaults(reader, desc, former);
+    }
+    keel_batch_read(reader);
+}
+
+static void validate(KeelReader *reader) {
+    if (reader->report.errors.count == 0) {
+        keel_reader_register_tags(reader);
+    }
+    // A tag that is not registered matches nothing, which would mislead the checks.
+    if (reader->new_tags.count == 0) {
+        keel_batch_validate(reader);
+    }
+}
+
+static void add_assets(const KeelAssetBatch *batch) {
+    for (size_t i = 0; i < batch->entries.count; i++) {
+        KeelError error;
+        KEEL_REQUIRE(keel_asset_add(batch->entries.items[i].asset, &error), "keel_content_load: %s",
+                     error.cause);
+    }
+}
+
+bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
+    KEEL_REQUIRE(desc && desc->outer, "keel_content_load: the descriptor needs an outer");
+    KeelAssetBatch batch = {0};
+    KeelReader reader = {.outer = desc->outer, .batch = &batch};
+    Documents documents = {0};
+    KeelFormerDefaults former = {0};
+
+    for (size_t i = 0; i < desc->folder_count; i++) {
+        parse_folder(&reader, desc->folders[i], &documents);
+    }
+    // These stay first: an id that seems to be missing may be in one of these files.
+    size_t unreadable_files = reader.report.errors.count;
+    for (size_t i = 0; i < documents.count; i++) {
+        declare_assets(&reader, keel_document_root(documents.items[i]));
+    }
+    keel_batch_link_parents(&reader);
+    read_defaults_and_assets(&reader, desc, &former);
+    validate(&reader);
+
+    bool ok = reader.report.errors.count == 0;
+    if (ok) {
+        add_assets(&batch);
+    } else {
+        keel_defaults_restore(&former);
+    }
+    keel_report_sort(&reader.report, unreadable_files);
+    keel_reader_finish(&reader, errors);
+    keel_defaults_forget(&former);
+    keel_batch_free(&batch);
+    for (size_t i = 0; i < documents.count; i++) {
+        keel_document_free(documents.items[i]);
+    }
+    keel_array_free(&documents);
+    return ok;
+}

@@ -1,0 +1,165 @@
+#include "serial/lookup.h"
+
+#include <keel/core/memory.h>
+#include <keel/core/suggest.h>
+
+#include <string.h>
+
+#define PREFIX "Keel"
+
+enum {
+    MOST_LISTED_NAMES = 12
+};
+
+static bool was_named(const KeelNotes *notes, const char *name) {
+    for (const char *const *former = notes->was; former && *former; former++) {
+        if (strcmp(*former, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const KeelType *find_renamed_type(const char *name, const char *prefixed) {
+    const KeelType *found = NULL;
+    KeelTypeList all = keel_type_list_all();
+    for (size_t i = 0; !found && i < all.count; i++) {
+        if (was_named(&all.items[i]->notes, name) || was_named(&all.items[i]->notes, prefixed)) {
+            found = all.items[i];
+        }
+    }
+    keel_free(all.items);
+    return found;
+}
+
+static const KeelType *find_type(const char *name) {
+    const KeelType *type = keel_type_find(name);
+    if (type) {
+        return type;
+    }
+    KeelString prefixed = keel_string_format(PREFIX "%s", name);
+    type = keel_type_find(prefixed.chars);
+    if (!type) {
+        type = find_renamed_type(name, prefixed.chars);
+    }
+    keel_string_free(&prefixed);
+    return type;
+}
+
+const KeelType *keel_lookup_type_quietly(KeelReader *reader, const char *name) {
+    const KeelType **known = keel_map_find_or_add(&reader->types, keel_string_borrow(name));
+    if (!*known) {
+        *known = find_type(name);
+    }
+    return *known;
+}
+
+static KEEL_NO_INLINE void report_unknown_type(KeelReader *reader, const char *name,
+                                               const KeelType *base, KeelPlace place) {
+    KeelSuggestion suggestion = {.wanted = name};
+    KeelTypeList candidates = base ? keel_type_list_descendants(base) : keel_type_list_all();
+    for (size_t i = 0; i < candidates.count; i++) {
+        const char *candidate = candidates.items[i]->name;
+        keel_suggestion_consider(&suggestion, candidate);
+        if (strncmp(candidate, PREFIX, strlen(PREFIX)) == 0) {
+            keel_suggestion_consider(&suggestion, candidate + strlen(PREFIX));
+        }
+    }
+    if (base) {
+        keel_suggestion_consider(&suggestion, base->name);
+    }
+    keel_free(candidates.items);
+    keel_report(&reader->report, KEEL_ERROR_NOT_FOUND, place, "there is no type \"%s\"%s", name,
+                keel_suggestion_text(&suggestion));
+}
+
+const KeelType *keel_lookup_type(KeelReader *reader, const char *name, const KeelType *base,
+                                 KeelPlace place) {
+    const KeelType *type = keel_lookup_type_quietly(reader, name);
+    if (!type) {
+        report_unknown_type(reader, name, base, place);
+    } else if (base && !keel_type_is_a(type, base)) {
+        keel_report(&reader->report, KEEL_ERROR_TYPE, place,
+                    "%s does not fit here, because it is not a %s", type->name, base->name);
+        return NULL;
+    }
+    return type;
+}
+
+const KeelType *keel_lookup_type_at(KeelReader *reader, const KeelNode *node,
+                                    const KeelType *base) {
+    const char *name = keel_node_string(node);
+    if (!name) {
+        keel_report_mismatch(&reader->report, node, "the name of a type");
+        return NULL;
+    }
+    return keel_lookup_type(reader, name, base, keel_node_place(node));
+}
+
+const KeelProperty *keel_lookup_field_quietly(const KeelType *type, const char *name) {
+    const KeelProperty *property = keel_type_find_property(type, name);
+    for (size_t i = 0; !property && i < type->property_count; i++) {
+        if (was_named(&type->properties[i].notes, name)) {
+            property = &type->properties[i];
+        }
+    }
+    return property;
+}
+
+// What follows "there is no such name": the nearest, or else all of them if they are few.
+typedef struct Advice {
+    KeelSuggestion suggestion;
+    KeelString list;
+    size_t count;
+} Advice;
+
+static void advice_consider(Advice *advice, const char *name) {
+    keel_suggestion_consider(&advice->suggestion, name);
+    if (advice->count++ < MOST_LISTED_NAMES) {
+        keel_string_append(&advice->list, advice->count == 1 ? "; it has " : ", ");
+        keel_string_append(&advice->list, name);
+    }
+}
+
+static void report_with_advice(KeelReader *reader, const KeelType *type, const char *noun,
+                               Advice *advice, KeelPlace place) {
+    bool lists = !advice->suggestion.best && advice->count <= MOST_LISTED_NAMES;
+    keel_report(&reader->report, KEEL_ERROR_NOT_FOUND, place, "%s has no %s \"%s\"%s", type->name,
+                noun, advice->suggestion.wanted,
+                lists ? keel_string_chars(&advice->list)
+                      : keel_suggestion_text(&advice->suggestion));
+    keel_string_free(&advice->list);
+}
+
+const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, const char *name,
+                                      KeelPlace place) {
+    const KeelProperty *property = keel_lookup_field_quietly(type, name);
+    if (property) {
+        return property;
+    }
+    Advice advice = {.suggestion.wanted = name};
+    for (size_t i = 0; i < type->property_count; i++) {
+        advice_consider(&advice, type->properties[i].name);
+    }
+    report_with_advice(reader, type, "field", &advice, place);
+    return NULL;
+}
+
+const KeelEnumValue *keel_lookup_enum_value(KeelReader *reader, const KeelType *type,
+                                            const char *name, KeelPlace place) {
+    const KeelEnumValue *value = keel_type_find_value(type, name);
+    for (size_t i = 0; !value && i < type->value_count; i++) {
+        if (was_named(&type->values[i].notes, name)) {
+            value = &type->values[i];
+        }
+    }
+    if (value) {
+        return value;
+    }
+    Advice advice = {.suggestion.wanted = name};
+    for (size_t i = 0; i < type->value_count; i++) {
+        advice_consider(&advice, type->values[i].name);
+    }
+    report_with_advice(reader, type, "value", &advice, place);
+    return NULL;
+}

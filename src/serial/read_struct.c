@@ -1,0 +1,84 @@
+#include "serial/lookup.h"
+#include "serial/spelling.h"
+
+#include <string.h>
+
+static bool is_skipped(const char *key, const char *const *skipped_keys) {
+    if (key[0] == '$' && (strcmp(key, KEEL_TYPE_KEY) == 0 || strcmp(key, "$schema") == 0)) {
+        return true;
+    }
+    for (; skipped_keys && *skipped_keys; skipped_keys++) {
+        if (key[0] == **skipped_keys && strcmp(key, *skipped_keys) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Keys differ, but a field that was renamed answers to several.
+static bool check_named_once(KeelReader *reader, const KeelNode *object, const KeelNode *member,
+                             const KeelType *type, const KeelProperty *property) {
+    for (const KeelNode *other = object->items; other < member; other++) {
+        if (keel_lookup_field_quietly(type, other->key) == property) {
+            return keel_report_repeat(&reader->report, "field", property->name,
+                                      keel_node_key_place(other), keel_node_key_place(member));
+        }
+    }
+    return true;
+}
+
+static bool read_fields_with_bases(KeelReader *reader, const KeelNode *node, KeelValueSlot owner,
+                                   const char *const *skipped_keys) {
+    bool ok = true;
+    for (uint32_t i = 0; i < node->count; i++) {
+        const KeelNode *member = &node->items[i];
+        const KeelProperty *property = keel_lookup_field_quietly(owner.type, member->key);
+        if (property && keel_has_base(property) && !is_skipped(member->key, skipped_keys)) {
+            ok &=
+                keel_read_merged(reader, member, keel_slot_of_field(property, owner.data), &owner);
+        }
+    }
+    return ok;
+}
+
+bool keel_read_fields(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                      void *instance, const char *const *skipped_keys) {
+    bool ok = true;
+    bool any_has_base = false;
+    for (uint32_t i = 0; i < node->count; i++) {
+        const KeelNode *member = &node->items[i];
+        if (is_skipped(member->key, skipped_keys)) {
+            continue;
+        }
+        const KeelProperty *property =
+            keel_lookup_field(reader, type, member->key, keel_node_key_place(member));
+        if (!property ||
+            (property->notes.was && !check_named_once(reader, node, member, type, property))) {
+            ok = false;
+        } else if (property->notes.meta && keel_has_base(property)) {
+            any_has_base = true;
+        } else {
+            ok &= keel_read_value(reader, member, keel_slot_of_field(property, instance));
+        }
+    }
+    // These come last, because another field says where they start.
+    if (any_has_base) {
+        ok &= read_fields_with_bases(reader, node, (KeelValueSlot){type, instance, NULL},
+                                     skipped_keys);
+    }
+    return ok;
+}
+
+bool keel_read_struct(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                      void *instance, const char *const *skipped_keys) {
+    if (node->kind != KEEL_NODE_OBJECT) {
+        return keel_report_mismatch(&reader->report, node, "an object");
+    }
+    const KeelNode *type_node = keel_node_member(node, KEEL_TYPE_KEY);
+    const KeelType *named = type_node ? keel_lookup_type_at(reader, type_node, NULL) : type;
+    if (named && named != type) {
+        return keel_report(&reader->report, KEEL_ERROR_TYPE, keel_node_place(type_node),
+                           "only a %s fits here, not a %s", type->name, named->name);
+    }
+    return named && keel_read_fields(reader, node, type, instance, skipped_keys);
+}
