@@ -70,7 +70,7 @@ static bool check_size(const LineReader *reader, const Word *columns, const Keel
                                  width, height, grid->width, grid->height);
 }
 
-static bool read_row(LineReader *reader, bool has_size, const KeelGrid *grid, KeelTrip *trip) {
+static bool read_trip(LineReader *reader, bool has_size, const KeelGrid *grid, KeelTrip *trip) {
     // The map's name may have spaces in it, so the columns after it are counted from the end.
     Word bucket = keel_line_reader_take_first(reader), columns[COLUMN_COUNT] = {0};
     for (int column = LENGTH; column >= (has_size ? WIDTH : START_X); column--) {
@@ -102,13 +102,13 @@ static bool read_row(LineReader *reader, bool has_size, const KeelGrid *grid, Ke
            check_number(reader, columns[LENGTH], "length");
 }
 
-static bool read_rows(LineReader *reader, const KeelGrid *grid, KeelTrips *trips) {
+static bool read_trips(LineReader *reader, const KeelGrid *grid, KeelTrips *trips) {
     bool has_size = false;
     if (!read_version(reader, &has_size)) {
         return false;
     }
     do {
-        if (!read_row(reader, has_size, grid, keel_array_add_zeroed(trips))) {
+        if (!read_trip(reader, has_size, grid, keel_array_add_zeroed(trips))) {
             return false;
         }
     } while (keel_line_reader_next(reader));
@@ -120,7 +120,7 @@ bool keel_moving_ai_read_scenario(const char *path, const KeelGrid *grid, KeelTr
     LineReader reader;
     KeelTrips loaded = {0};
     bool succeeded =
-        keel_line_reader_open(&reader, path, error) && read_rows(&reader, grid, &loaded);
+        keel_line_reader_open(&reader, path, error) && read_trips(&reader, grid, &loaded);
     keel_line_reader_close(&reader);
     keel_array_free(succeeded ? trips : &loaded);
     if (succeeded) {

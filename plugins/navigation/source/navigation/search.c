@@ -38,7 +38,7 @@ static void set_goal(Search *search, KeelCell goal) {
 }
 
 /// Offers a way to `corner`, which is kept if it is the best so far.
-KEEL_ALWAYS_INLINE void reach(Search *search, uint32_t corner, uint32_t previous, Cost cost) {
+KEEL_ALWAYS_INLINE void offer(Search *search, uint32_t corner, uint32_t previous, Cost cost) {
     Visit *visit = &search->visits[corner];
     if (!visit->reached) {
         visit->reached = true;
@@ -57,7 +57,7 @@ static void set_start(Search *search, KeelCell start) {
     find_nearby(search, start);
     for (size_t i = 0; i < search->nearby.count; i++) {
         uint32_t corner = search->nearby.items[i];
-        reach(search, corner, NO_CORNER, direct_cost(start, cell_of(search, corner)));
+        offer(search, corner, NO_CORNER, direct_cost(start, cell_of(search, corner)));
     }
 }
 
@@ -75,7 +75,7 @@ static uint32_t explore(Search *search) {
         Corner from = search->graph->corners.items[best.corner];
         for (size_t i = 0; i < from.link_count; i++) {
             uint32_t next = search->graph->links.items[from.first_link + i];
-            reach(search, next, best.corner,
+            offer(search, next, best.corner,
                   visit.cost + direct_cost(from.cell, cell_of(search, next)));
         }
     }
@@ -121,7 +121,7 @@ static void add_corners_up_to(KeelPath *path, Search *search, uint32_t last) {
     }
 }
 
-static double measure(const KeelPath *path) {
+static double length_of(const KeelPath *path) {
     int32_t straight = 0, diagonal = 0;
     for (size_t i = 1; i < path->points.count; i++) {
         KeelCell from = path->points.items[i - 1], to = path->points.items[i];
@@ -148,7 +148,7 @@ KeelPath keel_search_run(Search *search, KeelTrip trip) {
         forget(search);
     }
     add_direct_way(&path, trip.goal);
-    path.length = measure(&path);
+    path.length = length_of(&path);
     return path;
 }
 
