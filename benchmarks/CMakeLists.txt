@@ -13,8 +13,12 @@ add_library(keel_bench_harness OBJECT ${harness_sources})
 target_link_libraries(keel_bench_harness PUBLIC keel_bench_usage)
 keel_enable_warnings(keel_bench_harness)
 
-file(GLOB_RECURSE row_sources CONFIGURE_DEPENDS rows/*.c rows/*.cpp)
+file(GLOB row_sources CONFIGURE_DEPENDS rows/*.c rows/*.cpp)
 add_executable(keel_bench ${row_sources})
+file(GLOB marked_sources CONFIGURE_DEPENDS rows/marked/*.c rows/marked/*.h)
+if(marked_sources)
+  keel_reflect(keel_bench MODULE Bench SOURCES ${marked_sources})
+endif()
 target_link_libraries(keel_bench PRIVATE keel_bench_harness)
 keel_enable_warnings(keel_bench)
 

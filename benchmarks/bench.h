@@ -3,6 +3,7 @@
 /// Put Keel's side in a file in `rows/`, and the peer's in `peers/<library>/`, where it is compiled
 /// with -O3 and AVX2 and left out if the library is missing. Both may be C or C++, and the build
 /// finds them by itself. When the peer is Keel too, both sides go in the one file in `rows/`.
+/// Files with markers go in `rows/marked/`, which the header tool reads as one module.
 ///
 ///     BENCH_ROW(move_10k, .group = "spine", .peer_name = "plain arrays", .goal = 0.9,
 ///               .operations = 10000, .keel = {.setup = spawn, .run = move, .checksum = sum});

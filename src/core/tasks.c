@@ -67,15 +67,19 @@ static void wake_sleepers(Signal *signal, uint32_t count) {
 }
 
 static bool spin_for_change(const Signal *signal, uint32_t old) {
-    uint64_t deadline = keel_clock_nanoseconds() + SPIN_NANOSECONDS;
-    do {
+    uint64_t start = keel_clock_nanoseconds();
+    for (uint64_t spent = 0; spent < SPIN_NANOSECONDS; spent = keel_clock_nanoseconds() - start) {
+        // On a busy machine, the thread that is awaited may be waiting for this very processor.
+        if (spent > SPIN_NANOSECONDS / 8) {
+            keel_thread_yield();
+        }
         for (int spin = 0; spin < 64; spin++) {
             if (read_signal(signal) != old) {
                 return true;
             }
             keel_spin_pause();
         }
-    } while (keel_clock_nanoseconds() < deadline);
+    }
     return false;
 }
 

@@ -19,15 +19,14 @@ static void *allocate(void *context, size_t size, size_t alignment) {
     if (size_class == KEEL_SIZE_CLASS_COUNT) {
         return keel_large_allocate(size, alignment, false);
     }
-    void *block = keel_cache_pop(size_class);
-    return block ? block : keel_cache_refill(size_class);
+    return keel_cache_allocate(size_class);
 }
 
 static void release(void *context, void *block) {
     (void)context;
     uint32_t kind = keel_page_kind(block);
     if (kind >= KEEL_PAGE_POOL) {
-        keel_cache_push(block, kind - KEEL_PAGE_POOL);
+        keel_cache_release(block, kind - KEEL_PAGE_POOL);
     } else {
         keel_large_release(block);
     }

@@ -40,9 +40,13 @@ const KeelAllocator *keel_allocator_current(void) {
     return current;
 }
 
-/// Whether the thread caches may be used directly, with no call through the table.
-KEEL_ALWAYS_INLINE bool is_binned(void) {
-    return atomic_load_explicit(&current, memory_order_relaxed) == &keel_binned;
+/// The allocator for a call that the direct cache could not serve. Later ones may then use it.
+static const KeelAllocator *allocator_for_slow_call(void) {
+    const KeelAllocator *allocator = keel_allocator_current();
+    if (allocator == &keel_binned) {
+        keel_cache_use_directly();
+    }
+    return allocator;
 }
 
 bool keel_memory_set_allocator(const KeelAllocator *allocator) {
@@ -89,7 +93,7 @@ void *keel_allocator_move(const KeelAllocator *allocator, void *block, size_t si
 }
 
 static void *try_obtain(void *block, size_t size, size_t alignment) {
-    const KeelAllocator *allocator = keel_allocator_current();
+    const KeelAllocator *allocator = allocator_for_slow_call();
     if (size > PTRDIFF_MAX) {
         return NULL;
     }
@@ -136,8 +140,8 @@ static const uint8_t small_classes[TABLE_MAX_SIZE + 1] = {
 // clang-format on
 
 void *keel_alloc(size_t size) {
-    if (KEEL_LIKELY(size <= TABLE_MAX_SIZE && is_binned())) {
-        void *block = keel_cache_pop(small_classes[size]);
+    if (KEEL_LIKELY(size <= TABLE_MAX_SIZE)) {
+        void *block = keel_cache_pop(keel_direct_cache, small_classes[size]);
         if (KEEL_LIKELY(block)) {
             return block;
         }
@@ -145,14 +149,19 @@ void *keel_alloc(size_t size) {
     return obtain(NULL, size, KEEL_DEFAULT_ALIGNMENT);
 }
 
+KEEL_NO_INLINE static void release(void *block) {
+    if (block) {
+        KEEL_REQUIRE(current, "keel_free: %p did not come from keel_alloc", block);
+        const KeelAllocator *allocator = allocator_for_slow_call();
+        allocator->release(allocator->context, block);
+    }
+}
+
 void keel_free(void *block) {
     size_t kind = keel_page_kind(block);
-    if (KEEL_LIKELY(kind >= KEEL_PAGE_POOL && is_binned())) {
-        keel_cache_push(block, kind - KEEL_PAGE_POOL);
-    } else if (block) {
-        const KeelAllocator *allocator = current;
-        KEEL_REQUIRE(allocator, "keel_free: %p did not come from keel_alloc", block);
-        allocator->release(allocator->context, block);
+    if (KEEL_UNLIKELY(kind < KEEL_PAGE_POOL ||
+                      !keel_cache_push(keel_direct_cache, block, kind - KEEL_PAGE_POOL))) {
+        release(block);
     }
 }
 

@@ -9,8 +9,14 @@
 /// The stand-ins, for before a thread's first request and for after its exit hook.
 static KeelThreadCache not_yet_made, already_gone;
 
-_Thread_local KeelThreadCache *keel_thread_cache __attribute__((tls_model("initial-exec"))) =
+static _Thread_local KeelThreadCache *own_cache __attribute__((tls_model("initial-exec"))) =
     &not_yet_made;
+_Thread_local KeelThreadCache *keel_direct_cache __attribute__((tls_model("initial-exec"))) =
+    &not_yet_made;
+
+void keel_cache_use_directly(void) {
+    keel_direct_cache = own_cache;
+}
 
 static uint32_t list_capacity(uint32_t size_class) {
     size_t blocks = LIST_BYTES / keel_size_class_bytes(size_class);
@@ -29,11 +35,11 @@ static void give_uncached(void *block, uint32_t size_class) {
 }
 
 static bool has_cache(void) {
-    return keel_thread_cache != &not_yet_made && keel_thread_cache != &already_gone;
+    return own_cache != &not_yet_made && own_cache != &already_gone;
 }
 
 void keel_cache_flush(void) {
-    KeelThreadCache *cache = keel_thread_cache;
+    KeelThreadCache *cache = own_cache;
     for (uint32_t size_class = 0; size_class < KEEL_SIZE_CLASS_COUNT; size_class++) {
         if (cache->lists[size_class]) {
             keel_pools_give(size_class, cache->lists[size_class]);
@@ -45,7 +51,7 @@ void keel_cache_flush(void) {
 
 static void destroy_cache(KeelThreadExit *hook) {
     keel_cache_flush();
-    keel_thread_cache = &already_gone;
+    keel_direct_cache = own_cache = &already_gone;
     give_uncached(hook, keel_size_class_of(sizeof(KeelThreadCache)));
 }
 
@@ -58,7 +64,7 @@ static void create_cache(void) {
     for (uint32_t size_class = 0; size_class < KEEL_SIZE_CLASS_COUNT; size_class++) {
         cache->room[size_class] = list_capacity(size_class);
     }
-    keel_thread_cache = cache;
+    own_cache = cache;
     if (!keel_on_thread_exit(&cache->on_exit)) {
         destroy_cache(&cache->on_exit);
     }
@@ -66,20 +72,22 @@ static void create_cache(void) {
 
 /// Whether this thread caches the class. It makes the cache on first use.
 static bool caches(uint32_t size_class) {
-    if (keel_thread_cache == &not_yet_made) {
+    if (own_cache == &not_yet_made) {
         create_cache();
     }
     return has_cache() && keel_size_class_bytes(size_class) <= LIST_BYTES;
 }
 
-void *keel_cache_refill(uint32_t size_class) {
+void *keel_cache_allocate(uint32_t size_class) {
     if (!caches(size_class)) {
         return take_uncached(size_class);
     }
-    KeelThreadCache *cache = keel_thread_cache;
-    uint32_t batch = (cache->room[size_class] + 1) / 2;
-    cache->room[size_class] -= keel_pools_take(size_class, batch, &cache->lists[size_class]);
-    return keel_cache_pop(size_class);
+    KeelThreadCache *cache = own_cache;
+    if (!cache->lists[size_class]) {
+        uint32_t batch = (cache->room[size_class] + 1) / 2;
+        cache->room[size_class] -= keel_pools_take(size_class, batch, &cache->lists[size_class]);
+    }
+    return keel_cache_pop(cache, size_class);
 }
 
 /// Gives back the older half of a full list; the newer one is likelier to be in the CPU's cache.
@@ -94,15 +102,15 @@ static void halve_list(KeelThreadCache *cache, uint32_t size_class) {
     cache->room[size_class] = capacity - capacity / 2;
 }
 
-void keel_cache_overflow(void *block, uint32_t size_class) {
+void keel_cache_release(void *block, uint32_t size_class) {
     if (!caches(size_class)) {
         give_uncached(block, size_class);
         return;
     }
-    KeelThreadCache *cache = keel_thread_cache;
+    KeelThreadCache *cache = own_cache;
     KEEL_REQUIRE(block != cache->lists[size_class], "keel_free: block %p is freed twice", block);
     if (cache->room[size_class] == 0) {
         halve_list(cache, size_class);
     }
-    keel_cache_push(block, size_class);
+    keel_cache_push(cache, block, size_class);
 }

@@ -14,22 +14,26 @@ typedef struct KeelThreadCache {
     uint32_t room[KEEL_SIZE_CLASS_COUNT]; ///< How many more blocks each list may take.
 } KeelThreadCache;
 
-/// Never null: a thread without a cache has a stand-in, which holds nothing and has no room.
-extern _Thread_local KeelThreadCache *keel_thread_cache
+/// The cache that `keel_alloc` and `keel_free` use inline. It is a stand-in, which holds nothing
+/// and has no room, until `keel_cache_use_directly`; so they need not ask which allocator is in
+/// use.
+extern _Thread_local KeelThreadCache *keel_direct_cache
     __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
-/// A block of the class when the cache has none, or null if out of memory.
-void *keel_cache_refill(uint32_t size_class);
+/// Makes the calling thread's cache the direct one. Only for when nothing replaces the allocator.
+void keel_cache_use_directly(void);
 
-/// Frees a block when the cache has no room for it. Panics if it is the one that was freed last.
-void keel_cache_overflow(void *block, uint32_t size_class);
+/// A block of the class, or null if out of memory.
+void *keel_cache_allocate(uint32_t size_class);
+
+/// Frees a block of the class. Panics if it is the one that was freed last.
+void keel_cache_release(void *block, uint32_t size_class);
 
 /// Returns all of the calling thread's blocks to their pools.
 void keel_cache_flush(void);
 
 /// A cached block of the class, or null.
-KEEL_ALWAYS_INLINE void *keel_cache_pop(size_t size_class) {
-    KeelThreadCache *cache = keel_thread_cache;
+KEEL_ALWAYS_INLINE void *keel_cache_pop(KeelThreadCache *cache, size_t size_class) {
     void *block = cache->lists[size_class];
     if (KEEL_LIKELY(block)) {
         cache->lists[size_class] = *keel_block_link(block);
@@ -38,15 +42,14 @@ KEEL_ALWAYS_INLINE void *keel_cache_pop(size_t size_class) {
     return block;
 }
 
-/// Frees a block of the class.
-KEEL_ALWAYS_INLINE void keel_cache_push(void *block, size_t size_class) {
-    KeelThreadCache *cache = keel_thread_cache;
+/// Caches a block of the class, unless there is no room or it is the one that was cached last.
+KEEL_ALWAYS_INLINE bool keel_cache_push(KeelThreadCache *cache, void *block, size_t size_class) {
     void *head = cache->lists[size_class];
     if (KEEL_UNLIKELY(cache->room[size_class] == 0 || head == block)) {
-        keel_cache_overflow(block, (uint32_t)size_class);
-        return;
+        return false;
     }
     *keel_block_link(block) = head;
     cache->lists[size_class] = block;
     cache->room[size_class]--;
+    return true;
 }
