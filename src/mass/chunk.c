@@ -1,0 +1,152 @@
+#include "mass/chunk.h"
+
+#include <keel/core/memory.h>
+
+#include <string.h>
+
+/// Small enough to stay in cache while fused processors take turns on it. It is a constant and not
+/// the machine's cache size, because chunk boundaries decide the order of commands.
+#define CHUNK_BYTES (48 * 1024)
+
+#define COLUMN_ALIGNMENT 64
+#define FIRST_CAPACITY 4
+
+/// Full chunks hold a multiple of this, so that vector loops leave no remainder.
+#define ROW_MULTIPLE 16
+
+static size_t alignment_of(const KeelType *type) {
+    return type->alignment > COLUMN_ALIGNMENT ? type->alignment : COLUMN_ALIGNMENT;
+}
+
+/// Moves `end` past member `index` of a block, and returns where the member starts.
+static size_t place_member(const Archetype *archetype, uint32_t index, size_t rows, size_t *end) {
+    const KeelType *type = archetype->types[index];
+    size_t start = (*end + alignment_of(type) - 1) & ~(alignment_of(type) - 1);
+    *end = start + type->size * (index < archetype->column_count ? rows : 1);
+    return start;
+}
+
+/// The size of a block with the first `members` of the archetype.
+static size_t block_size(const Archetype *archetype, uint32_t members, size_t rows) {
+    size_t end = rows * sizeof(KeelEntity);
+    for (uint32_t i = 0; i < members; i++) {
+        place_member(archetype, i, rows, &end);
+    }
+    return end;
+}
+
+uint32_t keel_chunk_max_rows(const Archetype *archetype) {
+    size_t row_size = sizeof(KeelEntity);
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        row_size += archetype->types[i]->size;
+    }
+    size_t rows = CHUNK_BYTES / row_size < MAX_ROWS ? CHUNK_BYTES / row_size : MAX_ROWS;
+    // Chunk fragments count against the size only while they leave most of it to the rows.
+    bool counts_all = block_size(archetype, archetype->shared_begin, 0) <= CHUNK_BYTES / 4;
+    uint32_t members = counts_all ? archetype->shared_begin : archetype->column_count;
+    while (rows > 1 && block_size(archetype, members, rows) > CHUNK_BYTES) {
+        rows--;
+    }
+    if (rows >= 4 * ROW_MULTIPLE) {
+        rows -= rows % ROW_MULTIPLE;
+    }
+    return rows ? (uint32_t)rows : 1;
+}
+
+/// Gives the chunk a new block, and moves into it what the old one, if any, holds.
+static void allocate_block(Chunk *chunk, size_t rows) {
+    const Archetype *archetype = chunk->archetype;
+    uint32_t capacity = FIRST_CAPACITY;
+    while (capacity < rows && capacity < MAX_ROWS) {
+        capacity *= 2;
+    }
+    chunk->capacity = capacity < archetype->max_rows ? capacity : archetype->max_rows;
+
+    size_t alignment = COLUMN_ALIGNMENT;
+    for (uint32_t i = 0; i < archetype->shared_begin; i++) {
+        size_t needed = alignment_of(archetype->types[i]);
+        alignment = needed > alignment ? needed : alignment;
+    }
+    char *block = keel_alloc_aligned(
+        block_size(archetype, archetype->shared_begin, chunk->capacity), alignment);
+
+    size_t end = chunk->capacity * sizeof(KeelEntity);
+    for (uint32_t i = 0; i < archetype->shared_begin; i++) {
+        Cell *cell = &chunk->cells[i];
+        char *data = block + place_member(archetype, i, chunk->capacity, &end);
+        if (cell->data) {
+            size_t values = i < archetype->column_count ? chunk->count : 1;
+            memcpy(data, cell->data, values * archetype->types[i]->size);
+        }
+        cell->data = data;
+    }
+    if (chunk->entities) {
+        memcpy(block, chunk->entities, chunk->count * sizeof(KeelEntity));
+    }
+    chunk->entities = (KeelEntity *)block;
+}
+
+Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
+    // Threads mark the cells of neighbouring chunks, so no two share a cache line.
+    Chunk *chunk = keel_alloc_array(1, sizeof(Chunk) + archetype->cell_count * sizeof(Cell), 64);
+    chunk->archetype = archetype;
+    allocate_block(chunk, rows);
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        chunk->cells[i].stride = archetype->types[i]->size;
+    }
+    for (uint32_t i = archetype->column_count; i < archetype->shared_begin; i++) {
+        keel_value_init(archetype->types[i], chunk->cells[i].data);
+    }
+    return chunk;
+}
+
+void *keel_chunk_grow(Chunk *chunk, size_t rows) {
+    void *old_block = chunk->entities;
+    allocate_block(chunk, rows);
+    keel_chunk_unbind(chunk);
+    return old_block;
+}
+
+void keel_chunk_fill(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count,
+                     const void *value) {
+    const KeelType *type = chunk->archetype->types[column];
+    char *first = keel_cell_at(&chunk->cells[column], row);
+    if (type->flags & KEEL_TYPE_OWNS_MEMORY) {
+        for (size_t i = 0; i < count; i++) {
+            keel_fragment_init(type, first + i * type->size, value);
+        }
+        return;
+    }
+    keel_fragment_init(type, first, value);
+    size_t total = count * type->size;
+    for (size_t done = type->size; done < total; done *= 2) {
+        memcpy(first + done, first, done < total - done ? done : total - done);
+    }
+}
+
+void keel_chunk_release_rows(Chunk *chunk, uint32_t row, uint32_t count) {
+    const Archetype *archetype = chunk->archetype;
+    for (uint32_t column = 0; column < archetype->column_count; column++) {
+        const KeelType *type = archetype->types[column];
+        if (type->flags & KEEL_TYPE_OWNS_MEMORY) {
+            for (uint32_t i = row; i < row + count; i++) {
+                keel_value_destroy(type, keel_cell_at(&chunk->cells[column], i));
+            }
+        }
+    }
+}
+
+void keel_chunk_unbind(Chunk *chunk) {
+    keel_free(chunk->arguments);
+    chunk->arguments = NULL;
+}
+
+void keel_chunk_destroy(Chunk *chunk) {
+    const Archetype *archetype = chunk->archetype;
+    for (uint32_t i = archetype->column_count; i < archetype->shared_begin; i++) {
+        keel_value_destroy(archetype->types[i], chunk->cells[i].data);
+    }
+    keel_free(chunk->arguments);
+    keel_free(chunk->entities);
+    keel_free(chunk);
+}

@@ -1,0 +1,35 @@
+/// Calls the observers of a change. What they ask for waits in the world's `reactions`.
+#pragma once
+
+#include "mass/world_state.h"
+
+/// Something that happens to rows.
+typedef struct Notice {
+    Trigger trigger;
+    const KeelType *type; ///< Null stands for every type that the rows have.
+    const void *event;
+    KeelCause cause;
+} Notice;
+
+/// Calls the observers that the notice and the rows' archetype concern. With a null chunk, it
+/// calls those that ask for no entity.
+void keel_observers_notify(World *world, const Notice *notice, Rows rows);
+
+/// False if no observer of the archetype has that trigger.
+KEEL_ALWAYS_INLINE bool keel_archetype_may_be_observed(const Archetype *archetype,
+                                                       Trigger trigger) {
+    return !(archetype->unobserved & (1U << trigger));
+}
+
+/// Whether an observer runs when an entity of the archetype has gained `type`, or will lose it.
+bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,
+                          const KeelType *type);
+
+/// Tells of a change that gameplay made to one entity.
+KEEL_ALWAYS_INLINE void keel_observers_notify_row(World *world, Trigger trigger,
+                                                  const KeelType *type, Row row) {
+    if (KEEL_UNLIKELY(keel_archetype_may_be_observed(row.chunk->archetype, trigger))) {
+        keel_observers_notify(world, &(Notice){.trigger = trigger, .type = type},
+                              (Rows){row.chunk, row.index, 1});
+    }
+}

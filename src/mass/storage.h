@@ -1,0 +1,207 @@
+/// Where entities live: slots lead from handles to rows, and groups hand out rows in chunks.
+///
+/// Storage order is that of `populated`, then of each archetype's `chunks`, then of the rows. It
+/// depends only on the history of operations. Nothing here calls observers.
+#pragma once
+
+#include "mass/chunk.h"
+#include "mass/shared_values.h"
+
+/// Indices from here on are those of provisional handles.
+#define MAX_ENTITIES (1U << 31)
+
+/// The entities of one archetype that have the same shared values. It ends with its last chunk.
+struct Group {
+    Archetype *archetype;
+    Chunk *open; ///< The first of the chunks that may have room.
+    size_t chunk_count;
+    SharedValue *shared[]; ///< One for each of the archetype's shared fragments.
+};
+
+typedef struct Slot {
+    uint32_t generation; ///< 0 while no entity has the slot.
+    uint32_t location;   ///< A chunk's id above `ROW_BITS` bits of row.
+} Slot;
+
+typedef struct Storage {
+    KEEL_ARRAY(Slot) slots;
+    KEEL_ARRAY(Chunk *) chunks;          ///< By id; null where the id is free.
+    KEEL_ARRAY(KeelEntity) free_handles; ///< Those of the next entities, last first.
+    size_t entity_count;
+    uint64_t clock;          ///< What a change is marked with.
+    uint64_t layout_version; ///< Grows whenever a chunk comes, goes or moves.
+
+    KEEL_ARRAY(uint32_t) free_chunk_ids;
+    KEEL_ARRAY(Archetype *) populated;
+    Archetypes archetypes;
+    SharedValues shared;
+    KEEL_ARRAY(SharedValue *) group_key; ///< Scratch.
+    /// Blocks that chunks have outgrown. A value that is being stored may still lie in one.
+    KEEL_ARRAY(void *) outgrown;
+} Storage;
+
+/// An entity's place. A null chunk means that there is no such entity.
+typedef struct Row {
+    Chunk *chunk;
+    uint32_t index;
+} Row;
+
+KEEL_ALWAYS_INLINE Row keel_storage_find(const Storage *storage, KeelEntity entity) {
+    if (KEEL_UNLIKELY(entity.index >= storage->slots.count)) {
+        return (Row){0};
+    }
+    Slot slot = storage->slots.items[entity.index];
+    if (KEEL_UNLIKELY(slot.generation != entity.generation || slot.generation == 0)) {
+        return (Row){0};
+    }
+    Chunk *chunk = storage->chunks.items[slot.location >> ROW_BITS];
+    if (!chunk) {
+        __builtin_unreachable();
+    }
+    return (Row){chunk, slot.location & (MAX_ROWS - 1)};
+}
+
+/// The shared value of member `index` of a chunk.
+KEEL_ALWAYS_INLINE SharedValue *keel_chunk_shared(const Chunk *chunk, uint32_t index) {
+    return chunk->group->shared[index - chunk->archetype->shared_begin];
+}
+
+/// Records a write to member `index` of a chunk.
+KEEL_ALWAYS_INLINE void keel_chunk_mark(Chunk *chunk, uint32_t index, uint64_t clock) {
+    if (KEEL_LIKELY(index < chunk->archetype->shared_begin)) {
+        chunk->cells[index].changed = clock;
+    } else {
+        keel_chunk_shared(chunk, index)->changed = clock;
+    }
+}
+
+/// The archetype's group with the values in `storage->group_key`. It must get a chunk at once.
+Group *keel_storage_group(Storage *storage, Archetype *archetype);
+
+/// The group of `to` that has the shared values of `from`, and `value` (which may be null) in place
+/// of that of its type. It must get a chunk at once.
+Group *keel_storage_derive_group(Storage *storage, const Group *from, Archetype *to,
+                                 SharedValue *value);
+
+/// Where an entity of `from` goes along an edge that adds no shared fragment.
+KEEL_ALWAYS_INLINE Group *keel_storage_group_across(Storage *storage, const Chunk *from,
+                                                    Archetype *to) {
+    return KEEL_LIKELY(to->only_group) ? to->only_group
+                                       : keel_storage_derive_group(storage, from->group, to, NULL);
+}
+
+/// The group's chunk that takes the next row, with room for as many of `rows` as it can hold.
+Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows);
+
+/// The group's chunk that takes the next row.
+KEEL_ALWAYS_INLINE Chunk *keel_storage_room(Storage *storage, Group *group) {
+    Chunk *chunk = group->open;
+    return KEEL_LIKELY(chunk && chunk->count < chunk->capacity)
+               ? chunk
+               : keel_storage_make_room(storage, group, 1);
+}
+
+/// Records that `entity` is in a row.
+KEEL_ALWAYS_INLINE void keel_storage_seat(Storage *storage, KeelEntity entity, Chunk *chunk,
+                                          uint32_t row) {
+    chunk->entities[row] = entity;
+    storage->slots.items[entity.index] = (Slot){entity.generation, chunk->id << ROW_BITS | row};
+}
+
+/// Gives `count` new entities the next rows of a chunk that has room. The caller fills the columns.
+void keel_storage_append(Storage *storage, Chunk *chunk, uint32_t count);
+
+/// `keel_storage_append` for one entity.
+KEEL_ALWAYS_INLINE KeelEntity keel_storage_append_one(Storage *storage, Chunk *chunk) {
+    if (storage->free_handles.count == 0) {
+        keel_storage_append(storage, chunk, 1);
+        return chunk->entities[chunk->count - 1];
+    }
+    KeelEntity entity = storage->free_handles.items[--storage->free_handles.count];
+    keel_storage_seat(storage, entity, chunk, chunk->count++);
+    chunk->arrived = storage->clock;
+    storage->entity_count++;
+    return entity;
+}
+
+/// Frees a chunk that has lost its last row, or lists one that was full as open again.
+void keel_storage_review(Storage *storage, Chunk *chunk);
+
+/// Removes a row whose values have been moved or released.
+KEEL_ALWAYS_INLINE void keel_storage_vacate(Storage *storage, Row row) {
+    Chunk *chunk = row.chunk;
+    uint32_t last = --chunk->count;
+    if (row.index != last) {
+        // Fill the hole from the last row, so that the arrays stay dense.
+        const Cell *end = chunk->cells + chunk->archetype->column_count;
+        for (const Cell *cell = chunk->cells; cell < end; cell++) {
+            keel_copy_small(keel_cell_at(cell, row.index), keel_cell_at(cell, last), cell->stride);
+        }
+        keel_storage_seat(storage, chunk->entities[last], chunk, row.index);
+    }
+    if (KEEL_UNLIKELY(last == 0 || !chunk->open)) {
+        keel_storage_review(storage, chunk);
+    }
+}
+
+/// Moves an entity to the next row of `to`, which has room. Of the two chunks, the one with more
+/// columns has the extra one at `odd_column`; it is left to the caller.
+KEEL_ALWAYS_INLINE Row keel_storage_move(Storage *storage, Row from, Chunk *to,
+                                         uint32_t odd_column) {
+    uint32_t from_columns = from.chunk->archetype->column_count;
+    uint32_t to_columns = to->archetype->column_count;
+    uint32_t common = from_columns < to_columns ? from_columns : to_columns;
+    uint32_t row = to->count++;
+    const Cell *source = from.chunk->cells, *target = to->cells;
+    for (uint32_t i = 0; i < common; i++, source++, target++) {
+        if (i == odd_column) {
+            source += from_columns - common;
+            target += to_columns - common;
+        }
+        keel_copy_small(keel_cell_at(target, row), keel_cell_at(source, from.index),
+                        source->stride);
+    }
+    to->arrived = storage->clock;
+    keel_storage_seat(storage, from.chunk->entities[from.index], to, row);
+    keel_storage_vacate(storage, from);
+    return (Row){to, row};
+}
+
+/// Ends a handle for good. A slot whose generations are used up is never handed out again.
+KEEL_ALWAYS_INLINE void keel_storage_free_handle(Storage *storage, KeelEntity entity) {
+    storage->slots.items[entity.index].generation = 0;
+    storage->entity_count--;
+    if (KEEL_LIKELY(entity.generation != UINT32_MAX)) {
+        keel_array_add(&storage->free_handles, (KeelEntity){entity.index, entity.generation + 1});
+    }
+}
+
+/// Destroys the entity in a row.
+KEEL_ALWAYS_INLINE void keel_storage_destroy(Storage *storage, Row row) {
+    if (KEEL_UNLIKELY(row.chunk->archetype->owns_memory)) {
+        keel_chunk_release_rows(row.chunk, row.index, 1);
+    }
+    keel_storage_free_handle(storage, row.chunk->entities[row.index]);
+    keel_storage_vacate(storage, row);
+}
+
+/// Destroys a chunk and every entity in it.
+void keel_storage_destroy_chunk(Storage *storage, Chunk *chunk);
+
+/// Hands a whole chunk to a group whose archetype differs only in its tags.
+void keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to);
+
+/// Frees the blocks that chunks have outgrown.
+void keel_storage_drop_outgrown(Storage *storage);
+
+/// Ends a change: no caller's value is needed any more.
+KEEL_ALWAYS_INLINE void keel_storage_settle(Storage *storage) {
+    if (KEEL_UNLIKELY(storage->outgrown.count > 0)) {
+        keel_storage_drop_outgrown(storage);
+    }
+}
+
+/// Destroys every entity.
+void keel_storage_clear(Storage *storage);
+
+void keel_storage_free(Storage *storage);
