@@ -1,0 +1,3 @@
+foreach(name asset object)
+  keel_add_test(${name})
+endforeach()
