@@ -1,0 +1,94 @@
+// How an engine turns time into frames, and how it comes to stop.
+#include "engine/engine_state.h"
+
+#include <math.h>
+
+/// Sixty ticks of 1/60 s make sixty frames, although the sum of their roundings may fall short.
+#define FRAME_TOLERANCE 1e-6
+
+static bool is_running(const Engine *state) {
+    return !state->quitting && state->frame_count < state->last_frame;
+}
+
+static bool run(Engine *state, double seconds, uint32_t frames) {
+    if (!is_running(state)) {
+        return false;
+    }
+    if (!state->headless) {
+        keel_world_input(state->world, (float)seconds);
+    }
+    for (uint32_t i = 0; i < frames && is_running(state); i++) {
+        keel_world_step(state->world);
+        state->frame_count++;
+    }
+    if (!state->headless) {
+        double alpha = state->due_seconds / state->world_desc.frame_seconds;
+        keel_world_present(state->world, (float)seconds, (float)fmax(alpha, 0));
+    }
+    return is_running(state);
+}
+
+static uint32_t take_due_frames(Engine *state, double seconds) {
+    double frame_seconds = state->world_desc.frame_seconds;
+    state->due_seconds += state->paused ? 0 : seconds * state->time_scale;
+    double frames = floor(state->due_seconds / frame_seconds + FRAME_TOLERANCE);
+    if (frames > state->max_frames_per_tick) {
+        state->due_seconds = 0;
+        return state->max_frames_per_tick;
+    }
+    frames = fmax(frames, 0);
+    state->due_seconds -= frames * frame_seconds;
+    return (uint32_t)frames;
+}
+
+bool keel_engine_tick(KeelEngine *engine, double seconds) {
+    KEEL_REQUIRE(seconds >= 0, "keel_engine_tick: %g seconds cannot pass", seconds);
+    return run(engine->state, seconds, take_due_frames(engine->state, seconds));
+}
+
+bool keel_engine_step(KeelEngine *engine) {
+    return run(engine->state, keel_engine_frame_seconds(engine), 1);
+}
+
+double keel_engine_frame_seconds(const KeelEngine *engine) {
+    return engine->state->world_desc.frame_seconds;
+}
+
+uint64_t keel_engine_frame_count(const KeelEngine *engine) {
+    return engine->state->frame_count;
+}
+
+void keel_engine_quit_after(KeelEngine *engine, uint64_t frames) {
+    Engine *state = engine->state;
+    state->last_frame =
+        frames > UINT64_MAX - state->frame_count ? UINT64_MAX : state->frame_count + frames;
+}
+
+void keel_engine_set_paused(KeelEngine *engine, bool paused) {
+    engine->state->paused = paused;
+}
+
+void keel_engine_set_time_scale(KeelEngine *engine, double scale) {
+    KEEL_REQUIRE(scale >= 0 && isfinite(scale),
+                 "keel_engine_set_time_scale: the scale is %g; it must be 0 or more", scale);
+    engine->state->time_scale = scale;
+}
+
+void keel_engine_quit(KeelEngine *engine) {
+    engine->state->quitting = true;
+}
+
+void keel_engine_fail(KeelEngine *engine, const KeelError *error) {
+    Engine *state = engine->state;
+    keel_mutex_lock(&state->failure_lock);
+    if (!state->failed) {
+        state->failure = *error;
+        state->failed = true;
+    }
+    keel_mutex_unlock(&state->failure_lock);
+    keel_engine_quit(engine);
+}
+
+const KeelError *keel_engine_failure(const KeelEngine *engine) {
+    return engine->state->failed ? &engine->state->failure : NULL;
+}
