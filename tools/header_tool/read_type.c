@@ -39,6 +39,10 @@ static void report_wrong_declaration(const Marker *marker) {
 }
 
 static bool check_unique(const Reader *reader, const KnownType *known) {
+    if (reflect_built_in(known->name).name) {
+        return report_error(known->marker->place, "'%s' is built in; remove this marker",
+                            known->name);
+    }
     for (size_t i = 0; i < reader->known_types.count; i++) {
         const KnownType *other = &reader->known_types.items[i];
         if (other == known || (other > known && other->marker->own) ||
@@ -119,6 +123,16 @@ static bool read_parent(const Reader *reader, const KnownType *known, Type *type
                         known->name, type_spelling(clang_getCursorType(first)));
 }
 
+static bool check_no_parent(const Reader *reader, const KnownType *known) {
+    Cursors fields = cursor_members(known->declaration);
+    const KnownType *first =
+        fields.count > 0 ? known_type_of(reader, clang_getCursorType(fields.items[0])) : NULL;
+    return !first || first->kind != KEEL_KIND_CLASS ||
+           report_error(known->marker->place,
+                        "'%s' starts with the class %s, so it is a class; mark it KEEL_CLASS()",
+                        known->name, first->name);
+}
+
 static void read_values(Reader *reader, const KnownType *known, Type *type) {
     Cursors values = cursor_members(known->declaration);
     for (size_t i = 0; i < values.count; i++) {
@@ -155,7 +169,8 @@ void read_type(Reader *reader, const Marker *marker) {
                  .notes = read_notes(reader, marker->declaration, marker)};
     if (known->kind == KEEL_KIND_ENUM) {
         read_values(reader, known, &type);
-    } else if (known->kind == KEEL_KIND_STRUCT || read_parent(reader, known, &type)) {
+    } else if (known->kind == KEEL_KIND_CLASS ? read_parent(reader, known, &type)
+                                              : check_no_parent(reader, known)) {
         read_fields(reader, known, &type);
     }
     keel_array_add(&reader->model.types, type);

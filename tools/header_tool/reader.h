@@ -52,3 +52,6 @@ typedef struct ReflectedType {
 } ReflectedType;
 
 ReflectedType reflect_type(Reader *reader, CXType type);
+
+/// One of Keel's structs that the registry knows without a marker; its name is null for others.
+ReflectedType reflect_built_in(const char *name);

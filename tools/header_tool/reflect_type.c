@@ -160,7 +160,7 @@ static ReflectedType reflect_container(Reader *reader, CXCursor declaration) {
     return refuse(NULL);
 }
 
-static ReflectedType reflect_declared(Reader *reader, CXType type) {
+ReflectedType reflect_built_in(const char *name) {
     static const ReflectedType built_in[] = {
         {.name = "KeelString", .kind = KEEL_KIND_STRING},
         {.name = "KeelName", .kind = KEEL_KIND_NAME},
@@ -171,9 +171,18 @@ static ReflectedType reflect_declared(Reader *reader, CXType type) {
         {.name = "KeelAny", .kind = KEEL_KIND_ANY},
     };
     for (size_t i = 0; i < KEEL_COUNT(built_in); i++) {
-        if (type_has_tag(type, built_in[i].name)) {
+        if (text_equal(name, built_in[i].name)) {
             return built_in[i];
         }
+    }
+    return refuse(NULL);
+}
+
+static ReflectedType reflect_declared(Reader *reader, CXType type) {
+    CXCursor declaration = type_declaration(type);
+    ReflectedType built_in = reflect_built_in(cursor_name(declaration));
+    if (built_in.name) {
+        return built_in;
     }
     const KnownType *known = known_type_of(reader, type);
     if (known && known->kind == KEEL_KIND_CLASS) {
@@ -186,7 +195,6 @@ static ReflectedType reflect_declared(Reader *reader, CXType type) {
     if (known) {
         return (ReflectedType){.name = known->name, .kind = known->kind};
     }
-    CXCursor declaration = type_declaration(type);
     ReflectedType container = reflect_container(reader, declaration);
     if (container.name || container.why_not) {
         return container;
