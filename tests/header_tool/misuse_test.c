@@ -7,7 +7,10 @@ typedef struct Misuse {
     const char *source, *cause;
 } Misuse;
 
-static const char common[] = "#include <keel/keel.h>\n"
+static const char common[] = "#include <keel/core/map.h>\n"
+                             "#include <keel/core/set.h>\n"
+                             "#include <keel/core/text.h>\n"
+                             "#include <keel/mass/processor.h>\n"
                              "typedef struct Plain { int value; } Plain;\n"
                              "KEEL_STRUCT(fragment) typedef struct Place { float x; } Place;\n"
                              "KEEL_STRUCT(tag) typedef struct Dead Dead;\n"

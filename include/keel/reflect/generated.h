@@ -21,10 +21,12 @@
 #define KEEL_END_GENERATED KEEL_PRAGMA(GCC diagnostic pop)
 
 #ifdef __clang__
-/// Refuses an initialiser with more elements than its type has.
-#define KEEL_REFUSE_EXCESS KEEL_DIAGNOSTIC(error, "-Wexcess-initializers")
+/// Refuses an initialiser that does not fit its type.
+#define KEEL_REFUSE_OVERFLOW                                                                       \
+    KEEL_DIAGNOSTIC(error, "-Wconstant-conversion")                                                \
+    KEEL_DIAGNOSTIC(error, "-Wexcess-initializers")
 #else
-#define KEEL_REFUSE_EXCESS
+#define KEEL_REFUSE_OVERFLOW KEEL_DIAGNOSTIC(error, "-Woverflow")
 #endif
 
 /// Opens a `default`, `min` or `max` that may be rounded, so that `0.1` serves for a `float`.
@@ -34,8 +36,7 @@
     KEEL_DIAGNOSTIC(ignored, "-Wfloat-conversion")                                                 \
     KEEL_DIAGNOSTIC(ignored, "-Wmissing-field-initializers")                                       \
     KEEL_DIAGNOSTIC(error, "-Wint-conversion")                                                     \
-    KEEL_DIAGNOSTIC(error, "-Woverflow")                                                           \
-    KEEL_REFUSE_EXCESS
+    KEEL_REFUSE_OVERFLOW
 
 /// Opens one that must fit its integer type exactly.
 #define KEEL_BEGIN_EXACT_CONSTANT                                                                  \

@@ -38,5 +38,5 @@
 #define KEEL_SHUTDOWN(...)
 
 /// Reflects a struct or an enum from a header that cannot be edited: `KEEL_REFLECT(Vector3)`.
-/// The options of `KEEL_STRUCT` or `KEEL_ENUM` may follow the name.
+/// The options of `KEEL_STRUCT` or `KEEL_ENUM` may follow the name, and `ignore = field`.
 #define KEEL_REFLECT(...)
