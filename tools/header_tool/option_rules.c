@@ -64,7 +64,7 @@ static const OptionRule rules[] = {
     {"reads", LOOPS, FORM_NAMES, NULL},
     {"writes", LOOPS, FORM_NAMES, NULL},
     {"serial", MARKED_PROCESSOR, FORM_SWITCH, NULL},
-    {"manual", MARKED_PROCESSOR, FORM_SWITCH, NULL},
+    {"manual", MARKED_PROCESSOR | MARKED_OBSERVER, FORM_SWITCH, NULL},
     {"runs_on", LOOPS, FORM_NAMES, NULL},
     {"meta.", ~0U, FORM_EXPRESSION, NULL},
 };

@@ -28,7 +28,7 @@
 #define KEEL_PROCESSOR(...)
 
 /// Runs a function for each entity that something happens to.
-/// Options: `add`, `remove`, `load`, `event`, and the filters and order of a processor.
+/// Options: `add`, `remove`, `load`, `event`, `manual`, and the filters and order of a processor.
 #define KEEL_OBSERVER(...)
 
 /// Runs a `void f(void)` when its module starts.
