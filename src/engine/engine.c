@@ -200,16 +200,22 @@ bool keel_engine_check(const KeelEngineDesc *desc, KeelError *error) {
     return ok;
 }
 
-void keel_engine_destroy(KeelEngine *engine) {
-    if (!engine) {
-        return;
-    }
+void keel_engine_end(KeelEngine *engine) {
     Engine *state = engine->state;
+    keel_engine_quit(engine);
     keel_world_destroy(state->world);
     state->world = NULL;
     if (state->modules) {
         keel_modules_stop(state->modules);
     }
+}
+
+void keel_engine_destroy(KeelEngine *engine) {
+    if (!engine) {
+        return;
+    }
+    Engine *state = engine->state;
+    keel_engine_end(engine);
     // Objects are freed through their types, so the modules outlast the heap.
     keel_heap_destroy(engine);
     keel_modules_unload(state->modules);

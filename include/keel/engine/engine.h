@@ -53,6 +53,10 @@ KEEL_API KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *e
 /// Does what `keel_engine_create` does, up to checking the schedule, and makes no world.
 KEEL_API bool keel_engine_check(const KeelEngineDesc *desc, KeelError *error);
 
+/// Ends the world and stops the modules, once. It is for a caller who wants `keel_engine_failure`
+/// to include what goes wrong as the game ends. The engine then has no world and runs no frame.
+KEEL_API void keel_engine_end(KeelEngine *engine);
+
 /// Ends the world, stops the modules and frees every object. Null does nothing.
 KEEL_API void keel_engine_destroy(KeelEngine *engine);
 
