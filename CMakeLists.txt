@@ -14,6 +14,10 @@ include(cmake/KeelModule.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools/header_tool)
+add_subdirectory(tools/keel)
+
+include(cmake/KeelPackage.cmake)
+set(KEEL_PLUGINS "${PROJECT_SOURCE_DIR}/plugins" CACHE INTERNAL "As find_package(Keel) sets it")
 
 if(KEEL_BUILD_TESTS)
   enable_testing()

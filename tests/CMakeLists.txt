@@ -12,6 +12,16 @@ target_include_directories(keel_test_support PUBLIC .)
 target_compile_definitions(keel_test_support PUBLIC _GNU_SOURCE)
 target_link_libraries(keel_test_support PUBLIC Keel::Keel PkgConfig::cmocka Threads::Threads)
 
+# For tests that run the command, or build projects against this Keel.
+add_library(keel_test_command INTERFACE)
+add_dependencies(keel_test_command keel_command)
+target_compile_definitions(keel_test_command INTERFACE
+  KEEL_COMMAND="$<TARGET_FILE:keel_command>"
+  KEEL_SOURCE="${PROJECT_SOURCE_DIR}"
+  KEEL_BINARY="${PROJECT_BINARY_DIR}"
+  KEEL_COMPILER="${CMAKE_C_COMPILER}"
+  KEEL_SANITIZE="${KEEL_SANITIZE}")
+
 # keel_add_test(<name> [SOURCES <more files>...] [LIBRARIES <targets>...])
 # Builds <name>_test.c of the current folder and runs it as the test <folder>.<name>. Its
 # sources form the module `test`, so they may use markers.

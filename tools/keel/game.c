@@ -1,6 +1,5 @@
 #include "game.h"
 
-#include <keel/core/log.h>
 #include <keel/core/platform/clock.h>
 #include <keel/core/platform/process.h>
 
@@ -45,23 +44,15 @@ static void run_by_the_clock(KeelEngine *engine) {
     }
 }
 
-static void note_error(void *failed, KeelLogLevel level, const char *line) {
-    if (level == KEEL_LOG_ERROR) {
-        *(bool *)failed = true;
-    }
-    fprintf(stderr, "%s\n", line);
-}
-
-/// Games write their results as they end, when only the log is left to tell of a failure.
 static bool end_engine(KeelEngine *engine) {
-    bool failed = keel_engine_failure(engine) != NULL;
-    if (failed) {
-        keel_error_log(keel_engine_failure(engine));
+    keel_engine_end(engine);
+    const KeelError *failure = keel_engine_failure(engine);
+    bool succeeded = !failure;
+    if (failure) {
+        keel_error_log(failure);
     }
-    KeelLogSink previous = keel_log_set_sink((KeelLogSink){note_error, &failed});
     keel_engine_destroy(engine);
-    keel_log_set_sink(previous);
-    return !failed;
+    return succeeded;
 }
 
 bool game_run(const KeelEngineDesc *where, const Options *options) {

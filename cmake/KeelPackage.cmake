@@ -1,0 +1,39 @@
+# Lays out a prefix twice: in the build folder, and wherever Keel is installed. No installed file
+# names the prefix, so it can be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(package lib/cmake/Keel)
+set(built_package "${PROJECT_BINARY_DIR}/${package}")
+
+foreach(file KeelConfig.cmake KeelModule.cmake KeelReflect.cmake)
+  configure_file(cmake/${file} "${built_package}/${file}" COPYONLY)
+endforeach()
+configure_file(cmake/project/CMakeLists.txt.in "${built_package}/project/CMakeLists.txt" @ONLY)
+write_basic_package_version_file("${built_package}/KeelConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion)
+install(DIRECTORY "${built_package}/" DESTINATION ${package} PATTERN KeelTargets.cmake EXCLUDE)
+
+install(TARGETS keel keel_usage keel-header-tool EXPORT KeelTargets
+  RUNTIME DESTINATION bin
+  LIBRARY DESTINATION lib)
+install(TARGETS keel_command RUNTIME DESTINATION bin)
+install(EXPORT KeelTargets NAMESPACE Keel:: DESTINATION ${package})
+export(EXPORT KeelTargets NAMESPACE Keel:: FILE "${built_package}/KeelTargets.cmake")
+
+install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" DESTINATION include
+  FILES_MATCHING PATTERN "*.h")
+install(FILES LICENSE DESTINATION share/keel)
+
+# Ships a folder of the checkout as share/keel/<its name>.
+function(keel_share folder)
+  cmake_path(GET folder FILENAME name)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/keel")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/keel/${name}"
+    SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION share/keel REGEX "/${name}/(build|\\.cache)$" EXCLUDE)
+endfunction()
+
+keel_share(plugins)
+keel_share(samples/starter)
+keel_share(tools/gdb)

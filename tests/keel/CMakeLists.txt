@@ -1,0 +1,3 @@
+foreach(name usage run build)
+  keel_add_test(${name} LIBRARIES keel_test_command)
+endforeach()

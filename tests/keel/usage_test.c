@@ -1,0 +1,89 @@
+#include "support/program.h"
+
+#include <keel/core/base.h>
+
+#include <string.h>
+
+TEST(help_lists_every_command_and_each_has_its_own) {
+    static const char *const commands[][2] = {
+        {"new", "DIR"},     {"build", "--debug"},  {"run", "--frames N"},
+        {"check", "--set"}, {"reflect", "--json"},
+    };
+    Program overview = assert_exits(0, KEEL_COMMAND, "--help");
+    for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
+        assert_contains(overview.output, test_format("\n  %s ", commands[index][0]));
+        Program help = assert_exits(0, KEEL_COMMAND, commands[index][0], "--help");
+        assert_contains(help.output, test_format("usage: keel %s ", commands[index][0]));
+        assert_contains(help.output, commands[index][1]);
+        assert_string_equal(help.errors, "");
+    }
+    assert_string_equal(assert_exits(0, KEEL_COMMAND, "--version").output,
+                        "keel " KEEL_VERSION "\n");
+}
+
+TEST(bad_usage_exits_with_2_and_says_why_on_standard_error) {
+    static const struct {
+        const char *arguments[5];
+        const char *cause;
+    } cases[] = {
+        {{KEEL_COMMAND}, "usage: keel COMMAND"},
+        {{KEEL_COMMAND, "biuld"}, "there is no command \"biuld\"; did you mean \"build\"?"},
+        {{KEEL_COMMAND, "new"}, "name the project's folder"},
+        {{KEEL_COMMAND, "run", "a", "b"}, "name one folder, not both \"a\" and \"b\""},
+        {{KEEL_COMMAND, "run", ""}, "the folder's name is empty"},
+        {{KEEL_COMMAND, "run", "--framse=3"}, "no flag --framse here; did you mean \"--frames\"?"},
+        {{KEEL_COMMAND, "build", "--headless"}, "no flag --headless here"},
+        {{KEEL_COMMAND, "run", "--frames"}, "--frames needs a value"},
+        {{KEEL_COMMAND, "run", "--level", "--hash"}, "--level needs a value"},
+        {{KEEL_COMMAND, "run", "--frames", "-1"}, "--frames needs a whole number"},
+        {{KEEL_COMMAND, "run", "--frames", "1.5"}, "not \"1.5\""},
+        {{KEEL_COMMAND, "run", "--seed", "18446744073709551616"}, "--seed needs a whole number"},
+        {{KEEL_COMMAND, "run", "--threads", "0"}, "from 1 to 256"},
+        {{KEEL_COMMAND, "run", "--threads=257"}, "from 1 to 256"},
+        {{KEEL_COMMAND, "run", "--hash=yes"}, "--hash takes no value"},
+        {{KEEL_COMMAND, "run", "--set", "Planet.gravity"}, "--set needs Type.field=VALUE"},
+        {{KEEL_COMMAND, "run", "--set", "gravity=1.5"}, "--set needs Type.field=VALUE"},
+    };
+    for (size_t index = 0; index < KEEL_COUNT(cases); index++) {
+        Program keel = assert_finishes(2, test_start(cases[index].arguments, ""));
+        assert_contains(keel.errors, cases[index].cause);
+        assert_string_equal(keel.output, "");
+    }
+}
+
+TEST(a_folder_that_is_no_project_is_refused_and_left_empty) {
+    const char *folder = test_folder();
+    assert_contains(assert_exits(1, KEEL_COMMAND, "run", folder).errors,
+                    "project.json: error: there is no such file");
+    assert_string_equal(assert_exits(0, "ls", "-A", folder).output, "");
+}
+
+TEST(new_overwrites_nothing) {
+    const char *folder = test_folder();
+    test_write(folder, ".gitignore", "mine");
+    assert_exits(0, KEEL_COMMAND, "new", folder);
+    assert_string_equal(test_read(folder, ".gitignore"), "mine");
+    test_write(folder, "source/game/game.c", "mine too");
+    assert_contains(assert_exits(1, KEEL_COMMAND, "new", folder).errors,
+                    "this folder already holds");
+    assert_string_equal(test_read(folder, "source/game/game.c"), "mine too");
+}
+
+TEST(a_missing_build_tool_is_named) {
+    const char *folder = test_folder();
+    assert_exits(0, KEEL_COMMAND, "new", folder);
+    Program keel =
+        assert_exits(1, "env", test_format("PATH=%s", folder), KEEL_COMMAND, "build", folder);
+    assert_contains(keel.errors, "cmake is not on PATH");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(help_lists_every_command_and_each_has_its_own),
+        cmocka_unit_test(bad_usage_exits_with_2_and_says_why_on_standard_error),
+        cmocka_unit_test(a_folder_that_is_no_project_is_refused_and_left_empty),
+        cmocka_unit_test(new_overwrites_nothing),
+        cmocka_unit_test(a_missing_build_tool_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
