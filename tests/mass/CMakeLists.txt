@@ -1,0 +1,6 @@
+foreach(name entity processor command observer schedule hash model)
+  keel_add_test(${name} SOURCES fixture.h fixture.c)
+endforeach()
+
+# Using up a slot's generations through the API would take four billion calls.
+target_include_directories(mass_entity_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
