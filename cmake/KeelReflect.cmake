@@ -46,6 +46,7 @@ function(_keel_reflect_files target result)
   foreach(source IN LISTS arg_SOURCES)
     if(source MATCHES "\\.[ch]$")
       cmake_path(ABSOLUTE_PATH source NORMALIZE)
+      _keel_drop_original(${target} "${source}")
       _keel_reflect_file(${target} "${source}" stem)
       list(APPEND stems "${stem}")
     else()
@@ -53,6 +54,14 @@ function(_keel_reflect_files target result)
     endif()
   endforeach()
   set(${result} "${stems}" PARENT_SCOPE)
+endfunction()
+
+# A file that the target already lists would be compiled twice.
+function(_keel_drop_original target original)
+  get_property(listed TARGET ${target} PROPERTY SOURCES)
+  cmake_path(RELATIVE_PATH original OUTPUT_VARIABLE relative)
+  list(REMOVE_ITEM listed "${original}" "${relative}" "./${relative}")
+  set_property(TARGET ${target} PROPERTY SOURCES "${listed}")
 endfunction()
 
 # Adds the command for one file, with the variables of _keel_reflect_files.
