@@ -43,9 +43,8 @@ static int build_project(void **state) {
     (void)state;
     setenv("XDG_CACHE_HOME", test_folder(), 1);
     const char *parent = test_folder();
-    test_write(parent, "Jo's game (é), 2/project.json",
-               "{\"name\": \"p\", \"plugins\": [\"dice\"]}");
-    project = test_format("%s/Jo's game (é), 2", parent);
+    test_write(parent, "my game (é), 2/project.json", "{\"name\": \"p\", \"plugins\": [\"dice\"]}");
+    project = test_format("%s/my game (é), 2", parent);
     write_game_descriptor("");
     write_game(project, "rules() + dice()");
     write_library(test_format("%s/source", project), "rules", 30);
@@ -133,15 +132,15 @@ TEST(a_copy_with_a_stale_build_folder_builds_its_own_sources) {
 }
 
 TEST(a_new_project_runs_in_a_folder_of_any_name) {
-    const char *folder = test_format("%s/a;b \"c\" ${d} $(e) \\ [f #g|*", test_folder());
+    const char *folder = test_format("%s/a;b \"c\" ${d} $(e) \\ [f #g|* & h's", test_folder());
     assert_exits(0, KEEL_COMMAND, "new", folder);
     assert_string_equal(assert_exits(0, KEEL_COMMAND, "run", folder, "--headless").output,
                         STARTER_OUTPUT);
     assert_string_equal(assert_exits(0, KEEL_COMMAND, "check", folder).errors,
-                        "a;b \"c\" ${d} $(e) \\ [f #g|* has no errors\n");
+                        "a;b \"c\" ${d} $(e) \\ [f #g|* & h's has no errors\n");
     test_write(folder, "source/game/a;b.c", "");
     assert_contains(assert_exits(1, KEEL_COMMAND, "build", folder).errors,
-                    "a;b.c: error: CMake cannot build with ';' in this path");
+                    "a;b.c: error: CMake and Ninja cannot build with ; in this path");
 }
 
 TEST(a_game_is_optimised_unless_asked_and_sanitized_as_keel_is) {

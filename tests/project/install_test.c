@@ -16,6 +16,7 @@ static const char *victims(const char *project, const char *frames) {
 
 static int install_and_move(void **state) {
     (void)state;
+    setenv("XDG_CACHE_HOME", test_folder(), 1);
     const char *first = test_format("%s/prefix", test_folder());
     assert_exits(0, "cmake", "--install", KEEL_BINARY, "--prefix", first);
     prefix = test_format("%s/moved Keel", test_folder());
@@ -64,7 +65,7 @@ TEST(each_fault_in_content_gives_file_line_and_cause) {
         {CONFIG "\"fragments\": [{\"$type\": \"Health\", \"value\": -1}]}", "min"},
         {CONFIG "\"parent\": \"wlaker\"}", "did you mean \"walker\"?"},
         {CONFIG "\"parent\": \"x\"}", "x -> x"},
-        {CONFIG "\"fragments\": [{\"$ty", "end"},
+        {CONFIG "\"fragments\": [{\"$ty", "cut off"},
     };
     for (size_t index = 0; index < KEEL_COUNT(cases); index++) {
         const char *file = test_write(hello, "content/faulty.json", cases[index][0]);

@@ -11,10 +11,10 @@
 #include <string.h>
 
 bool cmake_path_check(const char *path, KeelError *error) {
-    const char *unusable = strpbrk(path, ";\"\\|$#[]<>*?^`\t\r\n");
+    const char *unusable = strpbrk(path, ";\"'&\\|$#[]<>*?^`\t\r\n");
     return !unusable ||
            keel_fail_at(error, KEEL_ERROR_INVALID, (KeelPlace){.file = path},
-                        "CMake cannot build with '%c' in this path; rename it", *unusable);
+                        "CMake and Ninja cannot build with %c in this path; rename it", *unusable);
 }
 
 /// Empty if the user has no cache folder.
