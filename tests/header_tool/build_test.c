@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define SOURCE "my gäme"
-#define BUILD SOURCE "/the build"
+#define BUILD "the build"
 
 static const char project[] =
     "cmake_minimum_required(VERSION 3.22)\n"
@@ -48,7 +48,7 @@ static const char *configure(const char *generator, const char *option) {
         "static void end(Score *score) { KEEL_SUPER(end)(score); (void)KEEL_TYPE(Score); }\n");
     test_write(folder, SOURCE "/plain.c", "int plain;\n");
     expect_success(run_in(folder, CMAKE, "-S", SOURCE, "-B", BUILD, "-G", generator,
-                          "-DCMAKE_C_COMPILER=" C_COMPILER, option));
+                          ("-DCMAKE_C_COMPILER=" C_COMPILER), option));
     return folder;
 }
 

@@ -15,7 +15,7 @@ typedef struct Ending {
 #define run_in(folder, ...) run_arguments(folder, (const char *const[]){__VA_ARGS__, NULL})
 
 /// The flags with which Keel's headers and a test's generated ones are found.
-#define INCLUDE_FLAGS "-I" KEEL_SOURCE "/include", "-I" KEEL_BINARY "/include", "-I."
+#define INCLUDE_FLAGS ("-I" KEEL_SOURCE "/include"), ("-I" KEEL_BINARY "/include"), "-I."
 
 Ending run_arguments(const char *folder, const char *const *arguments);
 

@@ -46,8 +46,8 @@ bool known_type_is_a(const Reader *reader, const KnownType *type, const char *ba
 typedef struct ReflectedType {
     const char *name; ///< As the registry spells it; null if it cannot be reflected.
     const char *why_not;
-    KeelTypeKind kind;
     const char *number; ///< The number that it is, or that it is an array of; or null.
+    KeelTypeKind kind;
     bool points_to_objects;
 } ReflectedType;
 
