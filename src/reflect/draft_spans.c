@@ -31,10 +31,12 @@ static Fields own_fields(const KeelTypeDraft *structure) {
 }
 
 static void add_span(KeelSpans *spans, KeelSpan span, bool as_bytes) {
-    KeelSpan *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-    if (as_bytes && last && !last->type && last->offset + last->size == span.offset) {
-        last->size += span.size;
-        return;
+    if (as_bytes && spans->count > 0) {
+        KeelSpan *last = &keel_array_last(spans);
+        if (!last->type && last->offset + last->size == span.offset) {
+            last->size += span.size;
+            return;
+        }
     }
     span.type = as_bytes ? NULL : span.type;
     keel_array_add(spans, span);

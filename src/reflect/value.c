@@ -78,7 +78,7 @@ static void deepen(const KeelType *type, void *value) {
 void keel_value_init(const KeelType *type, void *value) {
     KEEL_REQUIRE(type->kind != KEEL_KIND_UNDEFINED, "keel_value_init: %s is not registered",
                  type->name);
-    keel_value_copy(type, value, type->defaults);
+    keel_value_copy(type, value, NULL);
 }
 
 void keel_value_copy(const KeelType *type, void *to, const void *from) {

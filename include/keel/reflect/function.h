@@ -91,7 +91,7 @@ typedef struct KeelResult {
 #define KEEL_NO_RESULT KEEL_LITERAL(KeelResult, NULL, NULL)
 
 /// Calls a function; a virtual one goes to the receiver's override. For a pointer parameter, give
-/// the value that it should point to.
+/// the value that it should point to; if its type is not reflected, a value with a null type.
 ///
 /// With the wrong number or types of arguments it calls nothing, returns false and fills `error`,
 /// which may be null.

@@ -128,6 +128,7 @@ typedef struct KeelLinkedModule {
 KEEL_API void keel_type_register_linked(KeelLinkedModule *module);
 
 /// Registers the linked modules now, so that a fault among them is an error and not a panic.
+/// Those at fault stay out of the registry, and each further call reports them again.
 KEEL_API bool keel_type_register_pending(KeelError *error);
 
 /// The linked module of that name, which lasts for the life of the process; or null.

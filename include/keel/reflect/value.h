@@ -57,7 +57,8 @@ inline KeelValues keel_values_but_last(const KeelValue (&items)[count]) {
 /// Fills uninitialised memory with the type's declared defaults.
 KEEL_API void keel_value_init(const KeelType *type, void *value);
 
-/// Fills uninitialised memory with a deep copy. Ignored fields are copied bit for bit.
+/// Fills uninitialised memory with a deep copy; null `from` means the defaults. Ignored fields are
+/// copied bit for bit.
 KEEL_API void keel_value_copy(const KeelType *type, void *to, const void *from);
 
 /// Replaces a live value with a deep copy of `from`, which may lie inside it.
@@ -87,7 +88,8 @@ typedef void KeelReferenceVisitor(void *context, void *reference, const KeelType
                                   const KeelProperty *property);
 
 /// Visits every object pointer (`KEEL_TYPE_HOLDS_OBJECTS`) or entity (`KEEL_TYPE_HOLDS_ENTITIES`)
-/// in the value, through structs, containers and `KeelAny`. Maps whose keys change are rebuilt.
+/// in the value, through structs, containers and `KeelAny`. Maps whose keys change are rebuilt;
+/// where keys have become equal, the first pair stays.
 KEEL_API void keel_value_visit(const KeelType *type, void *value, KeelTypeFlags wanted,
                                KeelReferenceVisitor *visitor, void *context);
 
