@@ -135,6 +135,14 @@ TEST(bad_input_names_its_place_and_writes_nothing) {
     assert_false(keel_file_exists("report") || keel_file_exists("crowd.png"));
 }
 
+TEST(a_crowd_without_its_content_says_so) {
+    const char *content = test_format("%s/content", project);
+    assert_exits(0, "mv", content, "content");
+    Program crowd = run(1, "--set", "Crowd.map=map");
+    assert_exits(0, "mv", "content", content);
+    assert_contains(crowd.errors, "needs an EntityConfig \"pedestrian\"");
+}
+
 TEST(a_report_or_picture_that_cannot_be_written_fails_the_run) {
     Program crowd = run_on_files(1, "Crowd.report=absent/report.csv");
     assert_contains(crowd.errors, "absent/report.csv");
@@ -215,7 +223,7 @@ TEST(the_report_is_partial_after_ten_frames) {
 }
 
 static int copy_sample(void **state __attribute__((unused))) {
-    project = test_copy_project(SAMPLE_FOLDER, "my crowd");
+    project = test_copy_project(KEEL_SOURCE "/samples/crowd", "my crowd");
     return 0;
 }
 
@@ -242,6 +250,7 @@ int main(void) {
         IN_NEW_FOLDER(the_hash_follows_the_seed_but_not_threads_instruction_set_or_outputs),
         IN_NEW_FOLDER(agents_walk_the_published_lengths_on_real_maps),
         IN_NEW_FOLDER(the_report_is_partial_after_ten_frames),
+        IN_NEW_FOLDER(a_crowd_without_its_content_says_so),
     };
     return cmocka_run_group_tests(tests, copy_sample, NULL);
 }

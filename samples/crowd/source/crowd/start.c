@@ -1,7 +1,7 @@
 // What happens before the first frame: a map, trips across it, their paths, and agents on those.
 #include "crowd.h"
 
-#define RANDOM_TRIPS 4000
+#define RANDOM_TRIPS 1000
 #define BYTES_PER_AGENT 64
 
 static bool load_map(const Crowd *crowd, KeelRandom *random, KeelGrid *grid, KeelError *error) {
@@ -38,8 +38,8 @@ static bool load_trips(const Crowd *crowd, const KeelGrid *grid, const KeelPathf
 }
 
 /// Gives the first of the agents.
-static KeelEntity spawn_agents(KeelWorld *world, const Route *route, size_t count) {
-    const KeelEntityConfig *config = keel_asset_find(world, KeelEntityConfig, "pedestrian");
+static KeelEntity spawn_agents(KeelWorld *world, const KeelEntityConfig *config, const Route *route,
+                               size_t count) {
     Position start = middle_of(route->path.points.items[0]);
     KeelValues values = KEEL_VALUES(KEEL_VALUE_AT(Position, &start), KEEL_VALUE_AT(Route, route));
     KeelEntity first = keel_entity_spawn_values(world, config, values);
@@ -50,6 +50,11 @@ static KeelEntity spawn_agents(KeelWorld *world, const Route *route, size_t coun
 static bool deal_agents(Crowd *crowd, const KeelPathfinder *pathfinder, const KeelTrips *trips,
                         KeelError *error) {
     KeelWorld *world = keel_world_of(crowd);
+    const KeelEntityConfig *config = keel_asset_find(world, KeelEntityConfig, "pedestrian");
+    if (!config) {
+        return keel_fail(error, KEEL_ERROR_NOT_FOUND,
+                         "content/ needs an EntityConfig \"pedestrian\"");
+    }
     crowd->agents = crowd->agents ? crowd->agents : (int32_t)trips->count;
     size_t agents = (size_t)crowd->agents, rows = agents < trips->count ? agents : trips->count;
     if (agents > keel_memory_budget() / BYTES_PER_AGENT) {
@@ -66,7 +71,7 @@ static bool deal_agents(Crowd *crowd, const KeelPathfinder *pathfinder, const Ke
             crowd->stranded += (int32_t)count;
         } else {
             crowd->rows.items[row].first_agent =
-                spawn_agents(world, &(Route){row, paths[row]}, count);
+                spawn_agents(world, config, &(Route){row, paths[row]}, count);
         }
         keel_path_free(&paths[row]);
     }
