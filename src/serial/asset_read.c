@@ -15,7 +15,7 @@ bool keel_batch_require(KeelReader *reader, const void *object, KeelPlace place)
     } else if (entry->state == KEEL_ASSET_WAITING) {
         keel_report(&reader->report, KEEL_ERROR_CYCLE, place,
                     "this starts from the values of \"%s\", which depend on it in a cycle",
-                    keel_name_chars(entry->asset->id));
+                    keel_node_member(entry->node, "id")->text);
     }
     return entry->state == KEEL_ASSET_READ;
 }

@@ -148,13 +148,13 @@ const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, 
 const KeelEnumValue *keel_lookup_enum_value(KeelReader *reader, const KeelType *type,
                                             const char *name, KeelPlace place) {
     const KeelEnumValue *value = keel_type_find_value(type, name);
-    for (size_t i = 0; !value && i < type->value_count; i++) {
-        if (was_named(&type->values[i].notes, name)) {
-            value = &type->values[i];
-        }
-    }
     if (value) {
         return value;
+    }
+    for (size_t i = 0; i < type->value_count; i++) {
+        if (was_named(&type->values[i].notes, name)) {
+            return &type->values[i];
+        }
     }
     Advice advice = {.suggestion.wanted = name};
     for (size_t i = 0; i < type->value_count; i++) {

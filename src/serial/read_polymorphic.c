@@ -132,7 +132,7 @@ bool keel_has_base(const KeelProperty *property) {
 
 static size_t find_by_type(KeelValueSlot list, const KeelType *type) {
     const KeelArray *array = list.data;
-    for (size_t i = 0; array && i < array->count; i++) {
+    for (size_t i = 0; i < array->count; i++) {
         if (keel_polymorphic_content(keel_slot_of_element(list, array->items, i)).type == type) {
             return i;
         }
@@ -172,7 +172,7 @@ static KeelValueSlot find_or_add(KeelReader *reader, KeelValueSlot list, KeelVal
     if (position != KEEL_NOT_FOUND) {
         return keel_slot_of_element(list, array->items, position);
     }
-    position = find_by_type(base, type);
+    position = base.data ? find_by_type(base, type) : KEEL_NOT_FOUND;
     keel_array_add_zeroed_raw(array, keel_layout_of(list.type->element));
     KeelValueSlot added = keel_slot_of_element(list, array->items, array->count - 1);
     if (position != KEEL_NOT_FOUND) {

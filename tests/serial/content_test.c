@@ -29,7 +29,11 @@ static int tear_down(void **state) {
 // To spare backslashes, these texts have ' for ".
 static KeelString with_double_quotes(const char *text) {
     KeelString json = keel_string(text);
-    keel_string_replace(&json, "'", "\"");
+    for (size_t i = 0; i < json.length; i++) {
+        if (json.chars[i] == '\'') {
+            json.chars[i] = '"';
+        }
+    }
     return json;
 }
 
@@ -150,6 +154,13 @@ TEST(a_list_with_a_base_starts_from_an_asset_that_is_written_later) {
     assert_parts(&valley->herds.items[0].parts,
                  "[{'$type':'Spot','x':7,'y':2},{'$type':'Life','value':5,'regrowth':1}]");
     assert_parts(&valley->herds.items[1].parts, "[{'$type':'Spot','x':0,'y':0}]");
+}
+
+TEST(lists_that_start_from_each_other_are_refused) {
+    assert_false(load("[{'$type': 'Dragon', 'id': 'a', 'escort': {'creature': 'b', 'parts': []}},\n"
+                      " {'$type': 'Dragon', 'id': 'b', 'parent': 'a'}]"));
+    assert_error(0, "a.json", 2, "the values of \"a\", which depend on it in a cycle");
+    assert_int_equal(errors.count, 1);
 }
 
 TEST(a_default_may_start_from_an_asset_too) {
@@ -367,6 +378,7 @@ int main(void) {
         FRESH(a_child_inherits_field_by_field_and_shares_nothing),
         FRESH(marked_lists_merge_with_the_parents_by_type),
         FRESH(a_list_with_a_base_starts_from_an_asset_that_is_written_later),
+        FRESH(lists_that_start_from_each_other_are_refused),
         FRESH(a_default_may_start_from_an_asset_too),
         FRESH(every_error_is_reported_once_in_order_and_nothing_is_applied),
         FRESH(a_badly_declared_asset_is_refused),

@@ -85,19 +85,20 @@ typedef struct Creature {
     KEEL_ARRAY(Spell *) talents;
 } Creature;
 
-KEEL_CLASS()
-typedef struct Dragon {
-    Creature base;
-    KEEL_PROPERTY(default = 2)
-    int32_t wings;
-} Dragon;
-
 KEEL_STRUCT()
 typedef struct Herd {
     Creature *creature;
     KEEL_PROPERTY(meta.merge = type, meta.base = creature.parts)
     KEEL_ARRAY(KeelAny) parts;
 } Herd;
+
+KEEL_CLASS()
+typedef struct Dragon {
+    Creature base;
+    KEEL_PROPERTY(default = 2)
+    int32_t wings;
+    Herd escort;
+} Dragon;
 
 KEEL_CLASS()
 typedef struct KeelTestValley {
