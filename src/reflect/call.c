@@ -4,6 +4,10 @@
 
 #include <keel/core/suggest.h>
 
+KEEL_ALWAYS_INLINE bool fits_as_it_is(const KeelParameter *parameter, const KeelValue *value) {
+    return value->type == parameter->type && value->data;
+}
+
 /// Gives what the thunk takes for a value that is not simply of the parameter's type.
 static bool convert_argument(const KeelParameter *parameter, KeelValue value, const void **bound) {
     const KeelType *type = parameter->type;
@@ -20,15 +24,14 @@ static bool convert_argument(const KeelParameter *parameter, KeelValue value, co
     return value.type == type && parameter->passing != KEEL_BY_POINTER;
 }
 
-static KEEL_NO_INLINE bool bind_unusual(const KeelFunction *function,
-                                        const KeelParameter *parameter, KeelValue value,
-                                        void **argument, KeelError *error) {
-    const void *bound;
-    if (convert_argument(parameter, value, &bound)) {
+static bool bind_argument(const KeelFunction *function, const KeelParameter *parameter,
+                          KeelValue value, void **argument, KeelError *error) {
+    const void *bound = value.data;
+    if (fits_as_it_is(parameter, &value) || convert_argument(parameter, value, &bound)) {
         *argument = (void *)bound;
         return true;
     }
-    if (value.type == parameter->type && !value.data) {
+    if (value.type == parameter->type) {
         return keel_fail(error, KEEL_ERROR_INVALID,
                          "%s writes to its parameter '%s', so it needs a value and not defaults",
                          function->name, parameter->name);
@@ -40,19 +43,16 @@ static KEEL_NO_INLINE bool bind_unusual(const KeelFunction *function,
 }
 
 /// Fills `bound` for the parameters from `first` on.
-KEEL_ALWAYS_INLINE bool bind_arguments(const KeelFunction *function, size_t first,
-                                       KeelValues arguments, void **bound, KeelError *error) {
+static bool bind_arguments(const KeelFunction *function, size_t first, KeelValues arguments,
+                           void **bound, KeelError *error) {
     size_t wanted = function->parameter_count - first;
-    if (KEEL_UNLIKELY(arguments.count != wanted)) {
+    if (arguments.count != wanted) {
         return keel_fail(error, KEEL_ERROR_INVALID, "%s takes %zu argument%s, not %zu",
                          function->name, wanted, wanted == 1 ? "" : "s", arguments.count);
     }
-    const KeelParameter *parameters = function->parameters + first;
-    for (size_t i = 0; i < wanted; i++) {
-        KeelValue value = arguments.items[i];
-        if (KEEL_LIKELY(value.type == parameters[i].type && value.data)) {
-            bound[first + i] = (void *)value.data;
-        } else if (!bind_unusual(function, &parameters[i], value, &bound[first + i], error)) {
+    for (size_t i = first; i < function->parameter_count; i++) {
+        if (!bind_argument(function, &function->parameters[i], arguments.items[i - first],
+                           &bound[i], error)) {
             return false;
         }
     }
@@ -75,8 +75,7 @@ static void run_and_drop(const KeelSlot *slot, void *const *arguments, const Kee
     keel_scratch_close(&scratch);
 }
 
-static KEEL_NO_INLINE bool run_unusual(const KeelSlot *slot, void *const *arguments,
-                                       KeelResult result, KeelError *error) {
+static bool run(const KeelSlot *slot, void *const *arguments, KeelResult result, KeelError *error) {
     const KeelFunction *function = slot->function;
     if (result.type && !result_fits(function->result, result.type)) {
         return keel_fail(error, KEEL_ERROR_TYPE, "%s returns %s, not %s", function->name,
@@ -92,16 +91,6 @@ static KEEL_NO_INLINE bool run_unusual(const KeelSlot *slot, void *const *argume
     } else {
         slot->thunk(slot->context, arguments, result.data);
     }
-    return true;
-}
-
-KEEL_ALWAYS_INLINE bool run(const KeelSlot *slot, void *const *arguments, KeelResult result,
-                            KeelError *error) {
-    if (KEEL_UNLIKELY(result.type != slot->function->result || !slot->thunk ||
-                      (result.type && !result.data))) {
-        return run_unusual(slot, arguments, result, error);
-    }
-    slot->thunk(slot->context, arguments, result.data);
     return true;
 }
 
@@ -138,7 +127,7 @@ bool keel_function_call(const KeelFunction *function, KeelValues arguments, Keel
     return run(slot, bound, result, error);
 }
 
-static KEEL_NO_INLINE bool fail_unknown(const KeelType *type, const char *name, KeelError *error) {
+static bool fail_unknown(const KeelType *type, const char *name, KeelError *error) {
     KeelSuggestion suggestion = {.wanted = name ? name : ""};
     for (size_t i = 0; error && i < type->function_count; i++) {
         keel_suggestion_consider(&suggestion, type->functions[i]->name);
@@ -147,20 +136,53 @@ static KEEL_NO_INLINE bool fail_unknown(const KeelType *type, const char *name, 
                      suggestion.wanted, keel_suggestion_text(&suggestion));
 }
 
-bool keel_function_call_named(void *object, const char *name, KeelValues arguments,
-                              KeelResult result, KeelError *error) {
-    if (KEEL_UNLIKELY(!object)) {
+static KEEL_NO_INLINE bool call_named_with_care(void *object, const char *name,
+                                                KeelValues arguments, KeelResult result,
+                                                KeelError *error) {
+    if (!object) {
         return fail_null_receiver(name, error);
     }
     const KeelType *type = keel_class_of(object);
     const KeelSlot *slot = keel_member_table_find(&type->state->slots_by_name, name);
-    if (KEEL_UNLIKELY(!slot)) {
+    if (!slot) {
         return fail_unknown(type, name, error);
     }
     void *bound[KEEL_MAX_PARAMETERS];
     bound[0] = object;
     return bind_arguments(slot->function, 1, arguments, bound, error) &&
            run(slot, bound, result, error);
+}
+
+/// Binds the arguments after the receiver, if none of them needs converting.
+KEEL_ALWAYS_INLINE bool bind_as_they_are(const KeelFunction *function, KeelValues arguments,
+                                         void **bound) {
+    if (KEEL_UNLIKELY(arguments.count + 1 != function->parameter_count)) {
+        return false;
+    }
+    for (size_t i = 0; i < arguments.count; i++) {
+        if (KEEL_UNLIKELY(!fits_as_it_is(&function->parameters[i + 1], &arguments.items[i]))) {
+            return false;
+        }
+        bound[i + 1] = (void *)arguments.items[i].data;
+    }
+    return true;
+}
+
+bool keel_function_call_named(void *object, const char *name, KeelValues arguments,
+                              KeelResult result, KeelError *error) {
+    const KeelSlot *slot =
+        KEEL_LIKELY(object)
+            ? keel_member_table_find(&keel_class_of(object)->state->slots_by_name, name)
+            : NULL;
+    void *bound[KEEL_MAX_PARAMETERS];
+    bound[0] = object;
+    if (KEEL_UNLIKELY(!slot || !slot->thunk || result.type != slot->function->result ||
+                      (!result.data && result.type) ||
+                      !bind_as_they_are(slot->function, arguments, bound))) {
+        return call_named_with_care(object, name, arguments, result, error);
+    }
+    slot->thunk(slot->context, bound, result.data);
+    return true;
 }
 
 static KEEL_NO_INLINE const KeelFunction *resolve_site(KeelVirtualSite *site,

@@ -19,10 +19,11 @@ typedef struct KeelMemberRow {
     const void *member; ///< Null in a free row.
 } KeelMemberRow;
 
-/// Open addressing, at most half full. Zeroed, it is empty and has no room.
+/// Open addressing, with spare rows at the end in place of wrapping round. Zeroed, it is empty and
+/// has no room.
 typedef struct KeelMemberTable {
     KeelMemberRow *rows;
-    size_t mask;
+    uint32_t shift; ///< Turns a hash into the first row to try.
 } KeelMemberTable;
 
 /// An empty table with room for `count` members.
@@ -31,17 +32,20 @@ KeelMemberTable keel_member_table(KeelStore *store, size_t count);
 /// Adds a member and returns null, or returns the one that already has the name. Borrows `name`.
 const void *keel_member_table_add(KeelMemberTable *table, const char *name, const void *member);
 
+KEEL_ALWAYS_INLINE uint64_t keel_member_quarter(const char *bytes) {
+    uint32_t quarter;
+    memcpy(&quarter, bytes, sizeof quarter);
+    return quarter;
+}
+
 KEEL_ALWAYS_INLINE KeelMemberKey keel_member_key(const char *name) {
     KeelMemberKey key = {.length = strlen(name)};
-    if (key.length >= sizeof(uint64_t)) {
-        memcpy(&key.head, name, sizeof key.head);
-        memcpy(&key.tail, name + key.length - sizeof key.tail, sizeof key.tail);
-    } else if (key.length >= sizeof(uint32_t)) {
-        uint32_t head, tail;
-        memcpy(&head, name, sizeof head);
-        memcpy(&tail, name + key.length - sizeof tail, sizeof tail);
-        key.head = head;
-        key.tail = tail;
+    if (KEEL_LIKELY(key.length >= 4)) {
+        // Four reads cover any length up to 16 with no further branch.
+        size_t step = key.length >= 8 ? 4 : 0;
+        const char *last = name + key.length - 4;
+        key.head = keel_member_quarter(name) | keel_member_quarter(name + step) << 32;
+        key.tail = keel_member_quarter(last - step) | keel_member_quarter(last) << 32;
     } else if (key.length > 0) {
         key.head = (uint8_t)name[0] | (uint64_t)(uint8_t)name[key.length / 2] << 8;
         key.tail = (uint8_t)name[key.length - 1];
@@ -49,21 +53,18 @@ KEEL_ALWAYS_INLINE KeelMemberKey keel_member_key(const char *name) {
     return key;
 }
 
-/// The row that has the name, or the free one where it belongs.
-KEEL_ALWAYS_INLINE KeelMemberRow *keel_member_row(const KeelMemberTable *table, const char *name,
-                                                  KeelMemberKey key) {
-    // Names often differ only in their last byte, which reaches only the top bits of a product.
-    uint64_t hash = (key.head * KEEL_HASH_STEP + __builtin_bswap64(key.tail)) * KEEL_HASH_STEP;
-    for (size_t index = (size_t)(hash >> 44);; index++) {
-        KeelMemberRow *row = &table->rows[index & table->mask];
-        bool ends_match =
-            row->key.head == key.head && row->key.tail == key.tail && row->key.length == key.length;
-        if (KEEL_LIKELY(ends_match && (key.length <= 16 || strcmp(row->name, name) == 0)) ||
-            !row->member) {
-            return row;
-        }
-    }
+KEEL_ALWAYS_INLINE size_t keel_member_first_row(const KeelMemberTable *table, KeelMemberKey key) {
+    // The tail is turned round because names often differ only in their last byte, and a product
+    // spreads low bits best.
+    return (size_t)((key.head + __builtin_bswap64(key.tail)) * KEEL_HASH_STEP >> table->shift);
 }
+
+KEEL_ALWAYS_INLINE bool keel_member_keys_equal(KeelMemberKey a, KeelMemberKey b) {
+    return ((a.head ^ b.head) | (a.tail ^ b.tail) | (a.length ^ b.length)) == 0;
+}
+
+/// `keel_member_table_find` for a name that its key does not hold in full.
+const void *keel_member_table_find_long(const KeelMemberTable *table, const char *name);
 
 /// The member of that name, or null.
 KEEL_ALWAYS_INLINE const void *keel_member_table_find(const KeelMemberTable *table,
@@ -71,5 +72,13 @@ KEEL_ALWAYS_INLINE const void *keel_member_table_find(const KeelMemberTable *tab
     if (KEEL_UNLIKELY(!table->rows || !name)) {
         return NULL;
     }
-    return keel_member_row(table, name, keel_member_key(name))->member;
+    KeelMemberKey key = keel_member_key(name);
+    if (KEEL_UNLIKELY(key.length > sizeof key.head + sizeof key.tail)) {
+        return keel_member_table_find_long(table, name);
+    }
+    const KeelMemberRow *row = &table->rows[keel_member_first_row(table, key)];
+    while (KEEL_UNLIKELY(!keel_member_keys_equal(row->key, key)) && row->member) {
+        row++;
+    }
+    return row->member;
 }

@@ -35,8 +35,10 @@ static bool set_type(const KeelProperty *property, const KeelType **field, KeelV
     return true;
 }
 
-static KEEL_NO_INLINE bool set_checked(const KeelProperty *property, void *field, KeelValue value,
-                                       KeelError *error) {
+/// It takes the value in halves: gcc would pack a whole one through the stack on the fast path too.
+static KEEL_NO_INLINE bool set_checked(const KeelProperty *property, void *field,
+                                       const KeelType *type, const void *data, KeelError *error) {
+    KeelValue value = {type, data};
     if (property->type->kind == KEEL_KIND_OBJECT_POINTER) {
         return set_object(property, field, value, error);
     }
@@ -50,21 +52,20 @@ static KEEL_NO_INLINE bool set_checked(const KeelProperty *property, void *field
     return true;
 }
 
-KEEL_ALWAYS_INLINE bool set(const KeelProperty *property, void *instance, KeelValue value,
-                            KeelError *error) {
+KEEL_ALWAYS_INLINE bool set(const KeelProperty *property, void *instance, const KeelType *type,
+                            const void *data, KeelError *error) {
     void *field = (char *)instance + property->offset;
-    const KeelType *type = property->type;
     // What hashes as bytes holds neither memory nor a pointer that must be checked.
-    if (KEEL_LIKELY(value.type == type && value.data && type->state->hashes_as_bytes)) {
-        keel_bytes_move(field, value.data, type->size);
+    if (KEEL_LIKELY(type == property->type && data && type->state->hashes_as_bytes)) {
+        keel_bytes_move(field, data, type->size);
         return true;
     }
-    return set_checked(property, field, value, error);
+    return set_checked(property, field, type, data, error);
 }
 
 bool keel_property_set(const KeelProperty *property, void *instance, KeelValue value,
                        KeelError *error) {
-    return set(property, instance, value, error);
+    return set(property, instance, value.type, value.data, error);
 }
 
 static KEEL_NO_INLINE bool fail_unknown(const KeelType *type, const char *name, KeelError *error) {
@@ -80,7 +81,7 @@ bool keel_property_set_named(const KeelType *type, void *instance, const char *n
                              KeelValue value, KeelError *error) {
     const KeelProperty *property =
         type->property_count ? keel_member_table_find(&type->state->members, name) : NULL;
-    return KEEL_LIKELY(property) ? set(property, instance, value, error)
+    return KEEL_LIKELY(property) ? set(property, instance, value.type, value.data, error)
                                  : fail_unknown(type, name, error);
 }
 
