@@ -82,7 +82,9 @@ TEST(a_replacement_sees_every_block) {
 static void replace_too_late(void) {
     keel_free(keel_alloc(1));
     CHECK(!wrap(keel_allocator_system()));
-    CHECK(keel_alloc(1) && wrapper.live == 0);
+    void *block = keel_alloc(1);
+    CHECK(wrapper.live == 0);
+    keel_free(block);
 }
 
 TEST(replacing_after_the_first_allocation_is_refused) {
@@ -145,7 +147,9 @@ static void fill_a_small_address_space(void) {
     CHECK(keel_memory_budget() == 100 * MIB);
     CHECK(strcmp(keel_name_chars(keel_name("Small")), "Small") == 0);
     keel_memory_set_exhausted_handler(leave_if_most_was_used, NULL);
-    while (keel_alloc(4096)) {
+    for (;;) {
+        void *volatile kept = keel_alloc(4096);
+        (void)kept;
         obtained += 4096;
     }
 }

@@ -71,10 +71,10 @@ TEST(runs_that_start_at_once_all_succeed) {
 
 TEST(a_build_writes_only_to_the_build_folder) {
     play(project);
-    Program find =
-        assert_exits(0, "env", "-C", project, "find", ".", getenv("XDG_CACHE_HOME"), "-path",
-                     "./build", "-prune", "-o", "!", "-type", "d", "-printf", "x");
+    Program find = assert_exits(0, "env", "-C", project, "find", ".", "-path", "./build", "-prune",
+                                "-o", "!", "-type", "d", "-printf", "x");
     assert_string_equal(find.output, "xxxxxxxxxxx"); // One for each file that the test wrote.
+    assert_false(keel_folder_exists(test_format("%s/keel", getenv("XDG_CACHE_HOME"))));
 }
 
 TEST(changing_a_source_compiles_nothing_of_another_module) {

@@ -78,9 +78,9 @@ TEST(only_a_concrete_class_can_be_made) {
     assert_contains(error.cause, "Brain is not a class");
     assert_null(keel_object_new_type(root, KEEL_TYPE(Creature), &error));
     assert_contains(error.cause, "Creature is abstract");
-    assert_panics("Creature is abstract", keel_object_new(root, Creature));
+    assert_panics("Creature is abstract", (void)keel_object_new(root, Creature));
     assert_panics("Creature is abstract", keel_heap_create(KEEL_TYPE(Creature)));
-    assert_panics("keel_object_new: it needs an object", keel_object_new(NULL, Wolf));
+    assert_panics("keel_object_new: it needs an object", (void)keel_object_new(NULL, Wolf));
     assert_panics("not the root", keel_heap_destroy(keel_object_new(root, Wolf)));
 }
 
@@ -91,7 +91,7 @@ TEST(casts_follow_the_ancestors) {
     assert_null(keel_object_cast(crow, Wolf));
     assert_null(keel_object_cast(root, Crow));
     assert_null(keel_object_cast(NULL, Crow));
-    assert_panics("Crow is not a Wolf", keel_object_cast_checked(crow, Wolf));
+    assert_panics("Crow is not a Wolf", (void)keel_object_cast_checked(crow, Wolf));
 }
 
 TEST(an_object_knows_its_outers) {

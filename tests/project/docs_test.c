@@ -36,7 +36,7 @@ TEST(the_c_blocks_of_each_page_pass_the_header_tool_and_compile) {
     size_t with_code = 0;
     for (size_t index = 0; index < pages.count; index++) {
         KeelString code = code_of(pages.items[index].chars);
-        if (strspn(code.chars, "\n") < code.length) {
+        if (strspn(keel_string_chars(&code), "\n") < code.length) {
             const char *name = keel_path_name(pages.items[index].chars);
             test_write(sources, test_format("%s/%s.c", name, name), code.chars);
             with_code++;
