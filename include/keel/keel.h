@@ -43,10 +43,16 @@
 
 #include <keel/subsystem/subsystem.h>
 
+#include <keel/mass/batch.h>
 #include <keel/mass/commands.h>
 #include <keel/mass/config.h>
 #include <keel/mass/entity.h>
+#include <keel/mass/hierarchy.h>
 #include <keel/mass/processor.h>
+#include <keel/mass/processor_class.h>
+#include <keel/mass/query.h>
+#include <keel/mass/schedule.h>
+#include <keel/mass/signal.h>
 #include <keel/mass/world.h>
 
 #include <keel/engine/engine.h>

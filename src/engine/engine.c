@@ -39,6 +39,7 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
         .tasks = state->tasks,
         .runs_on = desc->runs_on,
         .unfused = desc->unfused,
+        .profiler = desc->profiler,
     };
     state->headless = desc->headless;
     state->time_scale = 1;
@@ -96,6 +97,7 @@ static bool check_position(Start *start) {
     }
     const KeelType *type = keel_type_find(project->position);
     if (type && (type->flags & KEEL_TYPE_FRAGMENT)) {
+        start->engine->state->world_desc.position = type;
         return true;
     }
     KeelSuggestion suggestion = {.wanted = project->position};
@@ -190,11 +192,11 @@ KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error) {
     return start.engine;
 }
 
-bool keel_engine_check(const KeelEngineDesc *desc, KeelError *error) {
+bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule, KeelError *error) {
     Start start = {.desc = desc ? desc : &(const KeelEngineDesc){0}};
-    bool ok = load(&start) &&
-              (keel_world_check(start.engine, &start.engine->state->world_desc, &start.error) ||
-               keep_error(&start));
+    bool ok = load(&start) && (keel_world_check(start.engine, &start.engine->state->world_desc,
+                                                schedule, &start.error) ||
+                               keep_error(&start));
     keel_engine_destroy(start.engine);
     report(&start, error);
     return ok;

@@ -89,6 +89,7 @@ Archetype *keel_archetypes_intern(Archetypes *archetypes, Types *types) {
         keel_map_find_or_add(archetypes, keel_pointers_key(types->items, types->count));
     if (!*found) {
         *found = create(types);
+        (*found)->number = archetypes->count - 1;
     }
     return *found;
 }

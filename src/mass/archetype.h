@@ -42,6 +42,7 @@ typedef struct Match {
 /// What the schedule has worked out about an archetype.
 typedef struct Matches {
     bool known;
+    bool has_parent;              ///< Its entities have a `KeelParent`.
     KEEL_ARRAY(Match) processors; ///< In the order in which they run.
     uint32_t phase_begin[KEEL_PHASE_COUNT + 1];
     uint32_t argument_count;
@@ -67,6 +68,7 @@ struct Archetype {
     KEEL_MAP(KeelString, Group *) groups; ///< By the addresses of their shared values.
     KEEL_ARRAY(Chunk *) chunks;           ///< In storage order.
     size_t populated_index;
+    size_t number; ///< In the order of creation, for tables.
     uint64_t name_hash;
     Matches matches;
 };

@@ -28,16 +28,45 @@ Row keel_change_gain_cell(World *world, Row row, Edge edge, const void *value) {
     return keel_storage_move(storage, row, to, NO_MEMBER);
 }
 
+void keel_change_destroy_tree(World *world, KeelEntity root) {
+    KEEL_ARRAY(KeelEntity) above = {0};
+    for (KeelEntity entity = root; entity.generation;) {
+        KeelEntityList children = keel_hierarchy_children(&world->hierarchy, entity);
+        if (children.count > 0) {
+            keel_array_add(&above, entity);
+            entity = children.items[children.count - 1];
+        } else {
+            keel_change_destroy_row(world, keel_storage_find(&world->storage, entity));
+            entity = above.count > 0 ? keel_array_pop(&above) : KEEL_NO_ENTITY;
+        }
+    }
+    keel_array_free(&above);
+}
+
+static bool closes_cycle(const World *world, KeelEntity child, const KeelParent *parent) {
+    return parent && keel_storage_find(&world->storage, parent->entity).chunk &&
+           keel_hierarchy_is_within(&world->hierarchy, parent->entity, child);
+}
+
 bool keel_change_set(World *world, KeelEntity entity, const KeelType *type, const void *value) {
     Storage *storage = &world->storage;
     Row row = keel_storage_find(storage, entity);
     if (!row.chunk) {
         return false;
     }
+    bool is_parent = type == KEEL_TYPE(KeelParent);
+    if (is_parent && closes_cycle(world, entity, value)) {
+        return false;
+    }
     Archetype *archetype = row.chunk->archetype;
     uint32_t member = keel_archetype_find(archetype, type);
     if (member == NO_MEMBER) {
         keel_change_gain(world, row, type, value);
+    } else if (is_parent) {
+        Rows rows = {row.chunk, row.index, 1};
+        keel_hierarchy_unlink(&world->hierarchy, rows);
+        overwrite(storage, row, member, value);
+        keel_hierarchy_link(&world->hierarchy, storage, rows);
     } else if (member < archetype->shared_begin) {
         overwrite(storage, row, member, value);
     } else if (member < archetype->cell_count) {

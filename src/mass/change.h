@@ -12,13 +12,25 @@ KEEL_ALWAYS_INLINE KeelEntity keel_change_spawn(World *world, const KeelEntityCo
     return row.chunk->entities[row.index];
 }
 
+/// Destroys the entity in a row, which has no children.
+KEEL_ALWAYS_INLINE void keel_change_destroy_row(World *world, Row row) {
+    keel_observers_notify_row(world, TRIGGER_REMOVE, NULL, row);
+    keel_storage_destroy(&world->storage, row);
+}
+
+/// Destroys all below a living entity, children first, and then the entity.
+void keel_change_destroy_tree(World *world, KeelEntity root);
+
 KEEL_ALWAYS_INLINE bool keel_change_destroy(World *world, KeelEntity entity) {
     Row row = keel_storage_find(&world->storage, entity);
     if (!row.chunk) {
         return false;
     }
-    keel_observers_notify_row(world, TRIGGER_REMOVE, NULL, row);
-    keel_storage_destroy(&world->storage, row);
+    if (KEEL_UNLIKELY(world->hierarchy.relatives.count > 0)) {
+        keel_change_destroy_tree(world, entity);
+    } else {
+        keel_change_destroy_row(world, row);
+    }
     return true;
 }
 
@@ -53,6 +65,7 @@ KEEL_ALWAYS_INLINE bool keel_change_add(World *world, KeelEntity entity, const K
     return row.chunk;
 }
 
+/// It also returns false for a parent that would close a cycle.
 bool keel_change_set(World *world, KeelEntity entity, const KeelType *type, const void *value);
 
 KEEL_ALWAYS_INLINE bool keel_change_remove(World *world, KeelEntity entity, const KeelType *type) {
@@ -71,4 +84,16 @@ KEEL_ALWAYS_INLINE bool keel_change_remove(World *world, KeelEntity entity, cons
     keel_storage_move(storage, row, to, edge.index);
     keel_storage_settle(storage);
     return true;
+}
+
+/// Adds, removes or destroys.
+KEEL_ALWAYS_INLINE void keel_change_apply(World *world, Verb verb, KeelEntity entity,
+                                          const KeelType *type) {
+    if (verb == VERB_ADD) {
+        keel_change_add(world, entity, type);
+    } else if (verb == VERB_REMOVE) {
+        keel_change_remove(world, entity, type);
+    } else {
+        keel_change_destroy(world, entity);
+    }
 }

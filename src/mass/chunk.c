@@ -124,15 +124,16 @@ void keel_chunk_fill(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count
     }
 }
 
+void keel_chunk_release_column(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count) {
+    const KeelType *type = chunk->archetype->types[column];
+    for (uint32_t i = 0; (type->flags & KEEL_TYPE_OWNS_MEMORY) && i < count; i++) {
+        keel_value_destroy(type, keel_cell_at(&chunk->cells[column], row + i));
+    }
+}
+
 void keel_chunk_release_rows(Chunk *chunk, uint32_t row, uint32_t count) {
-    const Archetype *archetype = chunk->archetype;
-    for (uint32_t column = 0; column < archetype->column_count; column++) {
-        const KeelType *type = archetype->types[column];
-        if (type->flags & KEEL_TYPE_OWNS_MEMORY) {
-            for (uint32_t i = row; i < row + count; i++) {
-                keel_value_destroy(type, keel_cell_at(&chunk->cells[column], i));
-            }
-        }
+    for (uint32_t column = 0; column < chunk->archetype->column_count; column++) {
+        keel_chunk_release_column(chunk, column, row, count);
     }
 }
 

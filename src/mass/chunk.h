@@ -74,6 +74,9 @@ void *keel_chunk_grow(Chunk *chunk, size_t rows);
 void keel_chunk_fill(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count,
                      const void *value);
 
+/// Frees what `count` values of a column own.
+void keel_chunk_release_column(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count);
+
 /// Frees what the fragments of `count` rows own.
 void keel_chunk_release_rows(Chunk *chunk, uint32_t row, uint32_t count);
 

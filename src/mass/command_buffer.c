@@ -1,6 +1,7 @@
 #include "mass/command_buffer.h"
 
 #include <keel/core/memory.h>
+#include <keel/mass/signal.h>
 
 #define BLOCK_BYTES (32 * 1024)
 
@@ -77,12 +78,14 @@ KeelEntity keel_commands_spawn_values(KeelCommands *commands, const KeelEntityCo
     record(commands, (Command){VERB_SPAWN, 1, NULL, spawn}, KEEL_NO_ENTITY);
 
     Segment *segment = &commands->current;
-    KEEL_REQUIRE(segment->number < MAX_ENTITIES,
-                 "keel_commands_spawn: a phase's processors times the world's chunks is limited to "
-                 "%u",
-                 MAX_ENTITIES);
-    return (KeelEntity){MAX_ENTITIES | (uint32_t)segment->number,
-                        commands->salt + segment->spawn_count++};
+    KEEL_REQUIRE(segment->number >> (SEGMENT_POSITION_BITS + SEGMENT_CALL_BITS) == 0 &&
+                     segment->spawn_count >> SEGMENT_SPAWN_BITS == 0,
+                 "keel_commands_spawn: the limits are %d processors in a phase, and %d spawns from "
+                 "one chunk",
+                 1 << SEGMENT_POSITION_BITS, 1 << SEGMENT_SPAWN_BITS);
+    uint64_t packed =
+        (segment->number << SEGMENT_SPAWN_BITS | segment->spawn_count++) ^ commands->salt;
+    return (KeelEntity){MAX_ENTITIES | (uint32_t)(packed >> 32), (uint32_t)packed};
 }
 
 void keel_commands_destroy(KeelCommands *commands, KeelEntity entity) {
@@ -108,6 +111,21 @@ void keel_commands_send_type(KeelCommands *commands, KeelEntity target, const Ke
     KEEL_REQUIRE(type && type->kind == KEEL_KIND_STRUCT,
                  "keel_commands_send: %s is not a reflected struct", type ? type->name : "null");
     record(commands, (Command){VERB_SEND, 1, type, keep(commands, type, event)}, target);
+}
+
+void keel_commands_signal(KeelCommands *commands, KeelEntity entity, KeelName signal,
+                          double delay) {
+    SignalCommand *command = allocate(commands, sizeof(SignalCommand), _Alignof(SignalCommand));
+    *command = (SignalCommand){signal, delay};
+    record(commands, (Command){VERB_SIGNAL, 1, NULL, command}, entity);
+}
+
+void keel_commands_call(KeelCommands *commands, KeelEntity entity, KeelCommandFunction *function,
+                        void *context) {
+    KEEL_REQUIRE(function, "keel_commands_call: the KeelCommandFunction is null");
+    CallCommand *command = allocate(commands, sizeof(CallCommand), _Alignof(CallCommand));
+    *command = (CallCommand){function, context};
+    record(commands, (Command){VERB_CALL, 1, NULL, command}, entity);
 }
 
 void keel_command_buffer_clear(KeelCommands *buffer) {

@@ -6,6 +6,11 @@
 
 #include "mass/storage.h"
 
+// A provisional handle packs a step's position, one of its calls and one of that call's spawns.
+#define SEGMENT_POSITION_BITS 14
+#define SEGMENT_CALL_BITS 24
+#define SEGMENT_SPAWN_BITS 25
+
 typedef enum Verb {
     VERB_SPAWN,
     VERB_DESTROY,
@@ -13,6 +18,8 @@ typedef enum Verb {
     VERB_SET,
     VERB_REMOVE,
     VERB_SEND,
+    VERB_SIGNAL,
+    VERB_CALL,
 } Verb;
 
 /// One verb for the next `count` of the buffer's `targets`. Only those with no value take several.
@@ -20,7 +27,7 @@ typedef struct Command {
     Verb verb;
     uint32_t count;
     const KeelType *type;
-    void *value; ///< The buffer's copy or a shared value; for a spawn, a `SpawnCommand`.
+    void *value; ///< The buffer's copy or a shared value; or one of the structs below.
 } Command;
 
 typedef struct SpawnCommand {
@@ -28,6 +35,16 @@ typedef struct SpawnCommand {
     size_t value_count;
     KeelValue values[];
 } SpawnCommand;
+
+typedef struct SignalCommand {
+    KeelName signal;
+    double delay;
+} SignalCommand;
+
+typedef struct CallCommand {
+    KeelCommandFunction *function;
+    void *context;
+} CallCommand;
 
 typedef struct Segment {
     uint64_t number;
@@ -46,8 +63,8 @@ struct KeelCommands {
     KEEL_ARRAY(Command) commands;
     Segments segments;
     Segment current;
-    /// Added to a provisional handle's generation, so that one from another flush matches nothing.
-    uint32_t salt;
+    /// Mixed into provisional handles, so that one from another flush matches nothing.
+    uint64_t salt;
     const SharedValues *shared;
 
     // Copies of values lie in blocks that never move.
@@ -57,10 +74,15 @@ struct KeelCommands {
     Command nothing;
 };
 
+/// The segment's number and the spawn's, as `keel_commands_spawn` packed them.
+KEEL_INLINE uint64_t keel_provisional_unpack(KeelEntity handle, uint64_t salt) {
+    return (((uint64_t)handle.index << 32 | handle.generation) ^ salt) & (UINT64_MAX >> 1);
+}
+
 void keel_command_buffer_init(KeelCommands *buffer, const SharedValues *shared);
 
 KEEL_ALWAYS_INLINE void keel_command_buffer_begin(KeelCommands *buffer, uint64_t number,
-                                                  uint32_t salt) {
+                                                  uint64_t salt) {
     buffer->current = (Segment){.number = number,
                                 .buffer = buffer,
                                 .first_command = buffer->commands.count,

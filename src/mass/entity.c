@@ -5,35 +5,67 @@
 
 #include <string.h>
 
-void keel_entity_spawn_many(KeelWorld *world, const KeelEntityConfig *config, KeelValues values,
-                            size_t count, KeelEntity *entities) {
-    World *state = keel_world_idle_state(world, "keel_entity_spawn_many");
-    if (count == 0) {
-        return;
+static void copy_columns(KeelValues columns, size_t first, Rows rows) {
+    for (size_t i = 0; i < columns.count; i++) {
+        const KeelType *type = columns.items[i].type;
+        const char *values = (const char *)columns.items[i].data + first * type->size;
+        uint32_t column = keel_archetype_find(rows.chunk->archetype, type);
+        keel_chunk_release_column(rows.chunk, column, rows.first, rows.count);
+        for (size_t k = 0; k < rows.count; k++) {
+            keel_fragment_init(type, keel_cell_at(&rows.chunk->cells[column], rows.first + k),
+                               values + k * type->size);
+        }
     }
-    Spawn spawn = {.config = config, .values = values};
-    keel_spawn_prepare(&state->recipes, &state->storage, &spawn);
+}
 
+static void spawn_batch(World *world, Spawn spawn, KeelValues columns, size_t count,
+                        KeelEntity *entities) {
+    keel_spawn_prepare(&world->recipes, &world->storage, &spawn);
     // All are made before any is observed, since an observer may write where a value lies.
-    bool observed = keel_observers_watch(state, spawn.recipe->archetype, TRIGGER_ADD, NULL);
-    KEEL_ARRAY(Rows) made = {0};
+    bool observed = keel_observers_watch(world, spawn.recipe->archetype, TRIGGER_ADD, NULL);
     for (size_t done = 0; done < count;) {
-        Rows rows = keel_spawn_rows(&state->storage, &spawn, count - done);
+        Rows rows = keel_spawn_rows(&world->storage, &spawn, count - done);
+        copy_columns(columns, done, rows);
         if (entities) {
             memcpy(entities + done, rows.chunk->entities + rows.first,
                    rows.count * sizeof(KeelEntity));
         }
         if (observed) {
-            keel_array_add(&made, rows);
+            keel_array_add(&world->landings, rows);
         }
         done += rows.count;
     }
-    keel_storage_settle(&state->storage);
-    for (size_t i = 0; i < made.count; i++) {
-        keel_observers_notify(state, &(Notice){.trigger = TRIGGER_ADD}, made.items[i]);
+    keel_storage_settle(&world->storage);
+    for (size_t i = 0; i < world->landings.count; i++) {
+        keel_observers_notify(world, &(Notice){.trigger = TRIGGER_ADD}, world->landings.items[i]);
     }
-    keel_array_free(&made);
-    keel_flush_any_reactions(state);
+    keel_array_clear(&world->landings);
+    keel_flush_any_reactions(world);
+}
+
+void keel_entity_spawn_columns(KeelWorld *world, const KeelEntityConfig *config, KeelValues values,
+                               KeelValues columns, size_t count, KeelEntity *entities) {
+    World *state = keel_world_idle_state(world, "keel_entity_spawn_many");
+    KEEL_ARRAY(KeelValue) all = {0};
+    keel_array_append(&all, values.items, values.count);
+    for (size_t i = 0; i < columns.count; i++) {
+        KeelValue column = columns.items[i];
+        KEEL_REQUIRE(column.type && (column.type->flags & KEEL_TYPE_FRAGMENT) &&
+                         (column.data || count == 0),
+                     "keel_entity_spawn_columns: the column of %s is not an array of fragments",
+                     column.type ? column.type->name : "null");
+        keel_array_add(&all, (KeelValue){column.type, NULL});
+    }
+    if (count > 0) {
+        spawn_batch(state, (Spawn){.config = config, .values = {all.items, all.count}}, columns,
+                    count, entities);
+    }
+    keel_array_free(&all);
+}
+
+void keel_entity_spawn_many(KeelWorld *world, const KeelEntityConfig *config, KeelValues values,
+                            size_t count, KeelEntity *entities) {
+    keel_entity_spawn_columns(world, config, values, KEEL_NO_VALUES, count, entities);
 }
 
 KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityConfig *config,
@@ -44,9 +76,36 @@ KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityConfig *co
     return entity;
 }
 
+KeelEntity keel_entity_reserve(KeelWorld *world) {
+    World *state = keel_world_idle_state(world, "keel_entity_reserve");
+    KeelEntity entity = keel_storage_take_handle(&state->storage);
+    keel_set_add(&state->reserved, entity);
+    return entity;
+}
+
+bool keel_entity_build(KeelWorld *world, KeelEntity reserved, const KeelEntityConfig *config,
+                       KeelValues values) {
+    World *state = keel_world_idle_state(world, "keel_entity_build");
+    if (!keel_set_remove(&state->reserved, reserved)) {
+        return false;
+    }
+    keel_array_add(&state->storage.free_handles, reserved);
+    keel_entity_spawn_values(world, config, values);
+    return true;
+}
+
+static KEEL_NO_INLINE bool give_up_reserved(World *world, KeelEntity entity) {
+    if (!keel_set_remove(&world->reserved, entity)) {
+        return false;
+    }
+    world->storage.entity_count++; // It was never counted.
+    keel_storage_free_handle(&world->storage, entity);
+    return true;
+}
+
 bool keel_entity_destroy(KeelWorld *world, KeelEntity entity) {
     World *state = keel_world_idle_state(world, "keel_entity_destroy");
-    bool was_alive = keel_change_destroy(state, entity);
+    bool was_alive = keel_change_destroy(state, entity) || give_up_reserved(state, entity);
     keel_flush_any_reactions(state);
     return was_alive;
 }
@@ -87,7 +146,11 @@ bool keel_entity_has_type(const KeelWorld *world, KeelEntity entity, const KeelT
 
 KEEL_ALWAYS_INLINE void *get(const KeelWorld *world, KeelEntity entity, const KeelType *type,
                              bool marks) {
-    const Storage *storage = &keel_world_state(world, "keel_entity_get")->storage;
+    const World *state = keel_world_state(world, "keel_entity_get");
+    if (KEEL_UNLIKELY(state->activity == ACTIVITY_PROCESSING)) {
+        keel_step_check_access(type, marks);
+    }
+    const Storage *storage = &state->storage;
     Row row = keel_storage_find(storage, entity);
     if (!row.chunk) {
         return NULL;
@@ -112,6 +175,30 @@ void *keel_entity_edit_type(KeelWorld *world, KeelEntity entity, const KeelType 
 
 size_t keel_entity_count(const KeelWorld *world) {
     return keel_world_state(world, "keel_entity_count")->storage.entity_count;
+}
+
+bool keel_entity_set_parent(KeelWorld *world, KeelEntity child, KeelEntity parent,
+                            KeelError *error) {
+    keel_world_idle_state(world, "keel_entity_set_parent");
+    bool to_root = keel_entity_equal(parent, KEEL_NO_ENTITY);
+    if (!keel_entity_alive(world, child) || !(to_root || keel_entity_alive(world, parent))) {
+        return keel_fail(error, KEEL_ERROR_NOT_FOUND, "the %s is not alive",
+                         keel_entity_alive(world, child) ? "parent" : "child");
+    }
+    if (to_root) {
+        return keel_entity_remove(world, child, KeelParent);
+    }
+    return keel_entity_set(world, child, KeelParent, parent) ||
+           keel_fail(error, KEEL_ERROR_CYCLE,
+                     "entity %u cannot be a child of entity %u, which is itself or lies below it",
+                     child.index, parent.index);
+}
+
+KeelEntityList keel_entity_children(const KeelWorld *world, KeelEntity parent) {
+    World *state = keel_world_state(world, "keel_entity_children");
+    return keel_storage_find(&state->storage, parent).chunk
+               ? keel_hierarchy_children(&state->hierarchy, parent)
+               : (KeelEntityList){0};
 }
 
 /// Processors on other threads look shared values up, so none may come or go while they run.

@@ -1,6 +1,10 @@
 #include "mass/flush.h"
 
 #include "mass/change.h"
+#include "mass/chunk_change.h"
+#include "mass/profile.h"
+
+#include <keel/core/log.h>
 
 #include <string.h>
 
@@ -10,20 +14,20 @@ typedef struct Flush {
     World *world;
     Segment *segments; ///< Sorted by number.
     size_t segment_count;
-    uint32_t salt;
-    bool is_reaction; ///< What its commands set off waits for the next round.
+    uint64_t salt;
     KEEL_ARRAY(KeelEntity) spawned;
 } Flush;
 
 static KeelEntity find_spawned(const Flush *flush, KeelEntity provisional) {
-    uint64_t number = provisional.index - MAX_ENTITIES;
+    uint64_t packed = keel_provisional_unpack(provisional, flush->salt);
+    uint64_t number = packed >> SEGMENT_SPAWN_BITS, nth = packed - (number << SEGMENT_SPAWN_BITS);
     size_t low = 0;
     for (size_t high = flush->segment_count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
         *(flush->segments[middle].number <= number ? &low : &high) = middle;
     }
     const Segment *segment = &flush->segments[low];
-    uint32_t nth = provisional.generation - flush->salt;
+
     bool exists = segment->number == number && nth < segment->spawn_count &&
                   segment->first_spawned + nth < flush->spawned.count;
     return exists ? flush->spawned.items[segment->first_spawned + nth] : KEEL_NO_ENTITY;
@@ -49,12 +53,6 @@ static void make_handles_real(Flush *flush, const KeelCommands *buffer, KeelValu
     }
 }
 
-KEEL_ALWAYS_INLINE void finish_command(const Flush *flush) {
-    if (!flush->is_reaction) {
-        keel_flush_any_reactions(flush->world);
-    }
-}
-
 static void spawn(Flush *flush, const KeelCommands *buffer, const SpawnCommand *command) {
     for (size_t i = 0; i < command->value_count; i++) {
         make_handles_real(flush, buffer, command->values[i]);
@@ -63,13 +61,30 @@ static void spawn(Flush *flush, const KeelCommands *buffer, const SpawnCommand *
     keel_array_add(&flush->spawned, keel_change_spawn(flush->world, command->config, values));
 }
 
-static void send(World *world, const Command *command, KeelEntity target, bool has_target) {
-    Row row = keel_storage_find(&world->storage, target);
-    if (row.chunk || !has_target) {
+static void set(World *world, const Command *command, KeelEntity target) {
+    if (!keel_change_set(world, target, command->type, command->value) &&
+        keel_storage_find(&world->storage, target).chunk) {
+        keel_log(KEEL_LOG_WARNING,
+                 "keel_commands_set: entity %u keeps its parent, since the new one lies below it",
+                 target.index);
+    }
+}
+
+/// Applies a command that needs no entity, or whose entity is alive.
+static void apply_to_row(World *world, const Command *command, KeelEntity target, Row row) {
+    if (command->verb == VERB_SEND) {
         Notice notice = {.trigger = TRIGGER_EVENT,
                          .type = command->type,
                          .event = command->value ? command->value : command->type->defaults};
         keel_observers_notify(world, &notice, (Rows){row.chunk, row.index, 1});
+    } else if (command->verb == VERB_SIGNAL) {
+        const SignalCommand *signal = command->value;
+        keel_signals_send(world, target, signal->signal, signal->delay);
+    } else if (command->verb == VERB_CALL) {
+        const CallCommand *call = command->value;
+        call->function(world->object, target, call->context);
+    } else {
+        set(world, command, target);
     }
 }
 
@@ -78,16 +93,16 @@ static void apply_with_value(Flush *flush, const KeelCommands *buffer, const Com
     if (command->verb == VERB_SPAWN) {
         spawn(flush, buffer, command->value);
     } else {
-        make_handles_real(flush, buffer, (KeelValue){command->type, command->value});
-        if (command->verb == VERB_SET) {
-            keel_change_set(flush->world, real_handle(flush, target), command->type,
-                            command->value);
-        } else {
-            send(flush->world, command, real_handle(flush, target),
-                 !keel_entity_equal(target, KEEL_NO_ENTITY));
+        if (command->type) {
+            make_handles_real(flush, buffer, (KeelValue){command->type, command->value});
+        }
+        KeelEntity entity = real_handle(flush, target);
+        Row row = keel_storage_find(&flush->world->storage, entity);
+        if (row.chunk || keel_entity_equal(target, KEEL_NO_ENTITY)) {
+            apply_to_row(flush->world, command, entity, row);
         }
     }
-    finish_command(flush);
+    keel_flush_any_reactions(flush->world);
 }
 
 /// The chunk whose rows are exactly these entities, or null.
@@ -98,36 +113,31 @@ static Chunk *whole_chunk(const Storage *storage, const KeelEntity *targets, uin
     return whole ? chunk : NULL;
 }
 
-static bool retag_chunk(World *world, Chunk *chunk, const Command *command) {
-    Storage *storage = &world->storage;
-    bool adds = command->verb == VERB_ADD;
-    if (keel_archetype_has(chunk->archetype, command->type) == adds) {
-        return true;
-    }
-    Archetype *to = keel_archetypes_cross(&storage->archetypes, chunk->archetype, command->type).to;
-    // A sparse chunk's rows are better off joining others.
-    if (chunk->count < to->max_rows / 2 ||
-        keel_observers_watch(world, adds ? to : chunk->archetype,
-                             adds ? TRIGGER_ADD : TRIGGER_REMOVE, command->type)) {
-        return false;
-    }
-    keel_storage_relabel(storage, chunk, keel_storage_group_across(storage, chunk, to));
-    return true;
-}
-
 /// Applies a run to a whole chunk at once, if it is that and no observer could tell.
 static bool apply_to_chunk(World *world, const Command *command, const KeelEntity *targets) {
     Chunk *chunk = whole_chunk(&world->storage, targets, command->count);
     if (!chunk) {
         return false;
     }
-    if (command->verb != VERB_DESTROY) {
-        return (command->type->flags & KEEL_TYPE_TAG) && retag_chunk(world, chunk, command);
-    }
-    if (keel_observers_watch(world, chunk->archetype, TRIGGER_REMOVE, NULL)) {
+    const KeelType *type = command->type;
+    Archetype *archetype = chunk->archetype;
+    if (command->verb == VERB_ADD) {
+        if (keel_archetype_has(archetype, type)) {
+            return true;
+        }
+        archetype = keel_archetypes_cross(&world->storage.archetypes, archetype, type).to;
+        if (keel_observers_watch(world, archetype, TRIGGER_ADD, type)) {
+            return false;
+        }
+        keel_chunk_change_add(world, chunk, type, NULL);
+    } else if (keel_observers_watch(world, archetype, TRIGGER_REMOVE, type) ||
+               (!type && keel_chunk_has_parents(world, chunk))) {
         return false;
+    } else if (!type) {
+        keel_chunk_change_destroy(world, chunk);
+    } else if (keel_archetype_has(archetype, type)) {
+        keel_chunk_change_remove(world, chunk, type);
     }
-    keel_storage_destroy_chunk(&world->storage, chunk);
     return true;
 }
 
@@ -137,15 +147,8 @@ static void apply_run(const Flush *flush, const Command *command, const KeelEnti
         return;
     }
     for (uint32_t i = 0; i < command->count; i++) {
-        KeelEntity target = real_handle(flush, targets[i]);
-        if (command->verb == VERB_ADD) {
-            keel_change_add(world, target, command->type);
-        } else if (command->verb == VERB_REMOVE) {
-            keel_change_remove(world, target, command->type);
-        } else {
-            keel_change_destroy(world, target);
-        }
-        finish_command(flush);
+        keel_change_apply(world, command->verb, real_handle(flush, targets[i]), command->type);
+        keel_flush_any_reactions(world);
     }
 }
 
@@ -181,7 +184,7 @@ static int compare_segments(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void keel_flush_workers(World *world, uint32_t salt) {
+void keel_flush_workers(World *world, uint64_t salt) {
     Segments *segments = &world->segments;
     for (uint32_t i = 0; i < world->worker_count; i++) {
         const Segments *own = &world->workers[i].segments;
@@ -192,25 +195,54 @@ void keel_flush_workers(World *world, uint32_t salt) {
     if (segments->count == 0) {
         return;
     }
+    uint64_t start = keel_profile_now(world);
     keel_array_sort(segments, compare_segments);
-    apply((Flush){world, segments->items, segments->count, salt, .is_reaction = false});
+    apply((Flush){world, segments->items, segments->count, salt, {0}});
+    keel_profile_span(world, "commands", start);
     keel_array_clear(segments);
     for (uint32_t i = 0; i < world->worker_count; i++) {
         keel_command_buffer_clear(&world->workers[i]);
     }
 }
 
-void keel_flush_reactions(World *world) {
-    for (int round = 0; world->reactions->targets.count > 0; round++) {
-        KEEL_REQUIRE(round < MAX_ROUNDS,
-                     "observer '%s' is still issuing commands after %d rounds; the changes that "
-                     "it asks for must stop setting it off",
-                     world->last_reactor->function->full_name, MAX_ROUNDS);
-        KeelCommands *buffer = world->reactions;
-        world->reactions = &world->reaction_buffers[buffer == &world->reaction_buffers[0]];
+/// Applies a queue in rounds, and returns false if they do not end. What is issued during one round
+/// waits for the next, even if a deferred call asks for it sooner.
+static bool drain(World *world, CommandQueue *queue) {
+    if (queue->is_draining) {
+        return true;
+    }
+    queue->is_draining = true;
+    for (int round = 0; queue->open->targets.count > 0 && round < MAX_ROUNDS; round++) {
+        KeelCommands *buffer = queue->open;
+        queue->open = &queue->buffers[buffer == &queue->buffers[0]];
+        world->key_count++; // The next round's provisional handles must differ from these.
         keel_command_buffer_end(buffer);
-        apply((Flush){world, buffer->segments.items, buffer->segments.count, buffer->salt,
-                      .is_reaction = true});
+        apply((Flush){world, buffer->segments.items, buffer->segments.count, buffer->salt, {0}});
         keel_command_buffer_clear(buffer);
     }
+    queue->is_draining = false;
+    return queue->open->targets.count == 0;
+}
+
+void keel_flush_reactions(World *world) {
+    KEEL_REQUIRE(drain(world, &world->reactions),
+                 "observer '%s' is still issuing commands after %d rounds; the changes that it "
+                 "asks for must stop setting it off",
+                 world->last_reactor->candidate.full_name, MAX_ROUNDS);
+}
+
+void keel_flush_deferred(World *world) {
+    KEEL_REQUIRE(drain(world, &world->deferred),
+                 "keel_world_flush: deferred calls are still issuing commands after %d rounds",
+                 MAX_ROUNDS);
+}
+
+KeelCommands *keel_world_commands(KeelWorld *world) {
+    return keel_world_open_commands(keel_world_idle_state(world, "keel_world_commands"));
+}
+
+void keel_world_flush(KeelWorld *world) {
+    World *state = keel_world_idle_state(world, "keel_world_flush");
+    keel_flush_deferred(state);
+    keel_world_open_commands(state);
 }

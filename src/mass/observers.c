@@ -7,7 +7,7 @@ static bool concerns(const Step *observer, const Archetype *archetype, Trigger t
 }
 
 static void call(World *world, Step *observer, const Notice *notice, Rows rows) {
-    if (observer->writes_shared && !keel_step_may_write(observer, rows.chunk)) {
+    if (rows.chunk && !keel_query_admits(keel_step_query(observer), rows.chunk)) {
         return;
     }
     void *arguments[KEEL_MAX_PARAMETERS];
@@ -19,19 +19,19 @@ static void call(World *world, Step *observer, const Notice *notice, Rows rows) 
         }
     }
 
-    KeelLoopContext context = {.commands = world->reactions, .cause = notice->cause};
-    size_t commands_before = world->reactions->targets.count;
+    KeelLoopContext context = {.commands = world->reactions.open, .cause = notice->cause};
+    size_t commands_before = world->reactions.open->targets.count;
     if (observer->uses_random || observer->uses_commands) {
         // The count of calls gives each of two hits in one frame its own numbers.
-        uint64_t key = keel_hash_mix(keel_world_frame_key(world), world->observer_calls++);
+        uint64_t key = keel_world_next_key(world);
         context.random_key = keel_hash_mix(key, observer->name_hash);
         if (commands_before == 0) {
-            keel_command_buffer_begin(world->reactions, 0, (uint32_t)key);
+            keel_command_buffer_begin(world->reactions.open, 0, key);
         }
     }
     observer->loop(arguments, rows.count, &context);
     keel_step_mark(observer, rows.chunk, world->storage.clock);
-    if (world->reactions->targets.count > commands_before) {
+    if (world->reactions.open->targets.count > commands_before) {
         world->last_reactor = observer;
     }
 }
@@ -40,32 +40,41 @@ static void notify_without_entity(World *world, const Notice *notice) {
     const Phase *observers = &world->schedule->phases[OBSERVER_PHASE];
     for (size_t i = 0; i < observers->step_count; i++) {
         Step *observer = observers->steps[i];
-        if (!observer->per_entity && !observer->dormant &&
+        if (observer->form == FORM_ONCE && !observer->dormant &&
             keel_types_contain(&observer->triggers[notice->trigger], notice->type)) {
             call(world, observer, notice, (Rows){.count = 1});
         }
     }
 }
 
+static bool concerns_parents(const Archetype *archetype, const KeelType *type) {
+    return archetype->matches.has_parent && (!type || type == KEEL_TYPE(KeelParent));
+}
+
 static void notify_of_rows(World *world, const Notice *notice, Rows rows) {
     Archetype *archetype = rows.chunk->archetype;
-    keel_schedule_match(world->schedule, archetype);
-    for (size_t i = 0; i < archetype->matches.observers.count; i++) {
+    keel_plan_match(world, archetype);
+    bool relinks = concerns_parents(archetype, notice->type);
+    if (relinks && notice->trigger == TRIGGER_ADD) {
+        keel_hierarchy_link(&world->hierarchy, &world->storage, rows);
+    }
+    for (size_t i = 0; !world->ended && i < archetype->matches.observers.count; i++) {
         Step *observer = archetype->matches.observers.items[i];
         if (concerns(observer, archetype, notice->trigger, notice->type)) {
             call(world, observer, notice, rows);
         }
     }
+    if (relinks && notice->trigger == TRIGGER_REMOVE && notice->cause != KEEL_CAUSE_WORLD_END) {
+        keel_hierarchy_unlink(&world->hierarchy, rows);
+    }
 }
 
 void keel_observers_notify(World *world, const Notice *notice, Rows rows) {
-    if (world->ended) {
-        return;
-    }
+
     world->activity = ACTIVITY_OBSERVING;
     if (rows.chunk) {
         notify_of_rows(world, notice, rows);
-    } else {
+    } else if (!world->ended) {
         notify_without_entity(world, notice);
     }
     world->activity = ACTIVITY_IDLE;
@@ -73,11 +82,11 @@ void keel_observers_notify(World *world, const Notice *notice, Rows rows) {
 
 bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,
                           const KeelType *type) {
-    keel_schedule_match(world->schedule, archetype);
+    keel_plan_match(world, archetype);
     for (size_t i = 0; i < archetype->matches.observers.count; i++) {
         if (concerns(archetype->matches.observers.items[i], archetype, trigger, type)) {
             return true;
         }
     }
-    return false;
+    return concerns_parents(archetype, type);
 }

@@ -1,12 +1,11 @@
 #include "mass/order.h"
 
 #include <keel/core/memory.h>
-#include <keel/core/suggest.h>
 
 #include <string.h>
 
-// Each phase is a tree whose leaves are steps and whose branches are groups (`Move.Steer` lies in
-// `Move`). A constraint between any two nodes becomes one between the siblings that hold them.
+// Each phase is a tree whose leaves are processors and whose branches are groups (`Move.Steer` lies
+// in `Move`). A constraint between any two nodes becomes one between the siblings that hold them.
 
 typedef struct Node Node;
 typedef KEEL_ARRAY(Node *) Nodes;
@@ -14,24 +13,25 @@ typedef KEEL_ARRAY(Node *) Nodes;
 /// That `node` runs first, because of the options of `cause`.
 typedef struct Prerequisite {
     Node *node;
-    const Step *cause;
+    const Candidate *cause;
 } Prerequisite;
 
 struct Node {
-    KeelString name; ///< A group's is its whole path.
-    Step *step;      ///< Null for a group.
+    KeelString name;      ///< A group's is its whole path.
+    Candidate *candidate; ///< Null for a group.
     Node *parent;
     size_t depth;
     Nodes children;
     KEEL_ARRAY(Prerequisite) prerequisites;
+    size_t begin, end; ///< Its part of the order.
     bool placed, on_trail;
 };
 
 typedef struct Solver {
-    const Functions *known;
+    const Candidates *candidates;
     Nodes nodes;
     Node *phases[OBSERVER_PHASE + 1];
-    KEEL_MAP(const KeelFunction *, Node *) leaves;
+    KEEL_MAP(const Candidate *, Node *) leaves;
     KeelError *error;
 } Solver;
 
@@ -50,8 +50,8 @@ static Node *add_node(Solver *solver, Node *parent, KeelString name) {
 static Node *child_group(const Node *parent, const char *path, size_t length) {
     for (size_t i = 0; i < parent->children.count; i++) {
         Node *child = parent->children.items[i];
-        if (!child->step && child->name.length == length &&
-            memcmp(child->name.chars, path, length) == 0) {
+        if (!child->candidate && child->name.length == length &&
+            memcmp(keel_string_chars(&child->name), path, length) == 0) {
             return child;
         }
     }
@@ -61,7 +61,7 @@ static Node *child_group(const Node *parent, const char *path, size_t length) {
 /// The group at a dotted path. If it is missing, it is made or the result is null.
 static Node *find_group(Solver *solver, uint32_t phase, const char *path, bool make) {
     Node *group = solver->phases[phase];
-    for (const char *end = path; group && end && *end; end += *end == '.') {
+    for (const char *end = path; group && *end; end += *end == '.') {
         end += strcspn(end, ".");
         size_t length = (size_t)(end - path);
         Node *child = child_group(group, path, length);
@@ -70,17 +70,10 @@ static Node *find_group(Solver *solver, uint32_t phase, const char *path, bool m
     return group;
 }
 
-static bool is_in_group(const KeelFunction *function, const char *group) {
-    const char *path = ((const KeelProcessorDesc *)function->details)->group;
+static bool is_in_group(const Candidate *candidate, const char *group) {
+    const char *path = keel_string_chars(&candidate->group);
     size_t length = strlen(group);
-    return path && strncmp(path, group, length) == 0 && (!path[length] || path[length] == '.');
-}
-
-static bool fail(const Solver *solver, const Step *step, KeelErrorCode code, KeelString cause) {
-    keel_fail_at(solver->error, code, step->function->notes.place, "%s '%s' %s",
-                 keel_step_noun(step), step->function->name, keel_string_chars(&cause));
-    keel_string_free(&cause);
-    return false;
+    return strncmp(path, group, length) == 0 && (!path[length] || path[length] == '.');
 }
 
 /// Makes `leaf` run before or after `other`, a node of the same phase.
@@ -91,12 +84,12 @@ static bool constrain(const Solver *solver, Node *leaf, Node *other, bool before
         *deeper = (*deeper)->parent;
     }
     if (own == theirs) {
-        return fail(solver, leaf->step, KEEL_ERROR_CYCLE,
-                    keel_string_format("cannot run %s %s", before ? "before" : "after",
-                                       other == leaf ? "itself" : "a group that it is in"));
+        return keel_candidate_fail(leaf->candidate, solver->error, KEEL_ERROR_CYCLE,
+                                   "cannot run %s %s", before ? "before" : "after",
+                                   other == leaf ? "itself" : "a group that it is in");
     }
     Node *second = before ? theirs : own;
-    keel_array_add(&second->prerequisites, (Prerequisite){before ? own : theirs, leaf->step});
+    keel_array_add(&second->prerequisites, (Prerequisite){before ? own : theirs, leaf->candidate});
     return true;
 }
 
@@ -105,89 +98,49 @@ static int rank_of_phase(uint32_t phase) {
     return phase == KEEL_PHASE_INPUT ? -1 : (int)phase;
 }
 
-static bool constrain_by_step(const Solver *solver, Node *leaf, Node *other, bool before) {
-    const Step *step = leaf->step;
-    if (other->step->phase == step->phase) {
-        return constrain(solver, leaf, other, before);
+static bool constrain_by_leaf(const Solver *solver, Node *leaf, Node *other, bool before) {
+    const Candidate *own = leaf->candidate, *theirs = other->candidate;
+    if (theirs->phase == own->phase) {
+        return constrain(solver, leaf, theirs->is_composite ? other->parent : other, before);
     }
-    bool is_earlier = rank_of_phase(step->phase) < rank_of_phase(other->step->phase);
-    return is_earlier == before ||
-           fail(solver, step, KEEL_ERROR_CYCLE,
-                keel_string_format("cannot run %s '%s', which is in %s phase; give both the same",
-                                   before ? "before" : "after", other->step->function->name,
-                                   before ? "an earlier" : "a later"));
+    return (rank_of_phase(own->phase) < rank_of_phase(theirs->phase)) == before ||
+           keel_candidate_fail(own, solver->error, KEEL_ERROR_CYCLE,
+                               "cannot run %s '%s', which is in %s phase; give both the same",
+                               before ? "before" : "after", theirs->name,
+                               before ? "an earlier" : "a later");
 }
 
-/// What a name in `before` or `after` may stand for.
-typedef struct Meanings {
-    const KeelFunction *function, *rival;
-    bool is_group;
-} Meanings;
-
-static void find_meanings(const Solver *solver, const Step *step, const char *name,
-                          Meanings *meanings) {
-    const KeelFunction *exact = NULL;
-    for (size_t i = 0; i < solver->known->count; i++) {
-        const KeelFunction *function = solver->known->items[i];
-        if (function->role != step->function->role || !function->details) {
-            continue;
-        }
-        meanings->is_group |= is_in_group(function, name);
-        bool by_name = strcmp(function->name, name) == 0;
-        // As in C, a module's own name hides those of other modules.
-        if (strcmp(function->full_name, name) == 0 ||
-            (by_name && function->registration == step->function->registration)) {
-            exact = function;
-        } else if (by_name) {
-            *(meanings->function ? &meanings->rival : &meanings->function) = function;
+static bool is_group(const Solver *solver, const char *name) {
+    for (size_t i = 0; i < solver->candidates->count; i++) {
+        if (is_in_group(&solver->candidates->items[i], name)) {
+            return true;
         }
     }
-    if (exact) {
-        meanings->function = exact;
-        meanings->rival = NULL;
-    }
+    return false;
 }
 
-static bool fail_as_unknown(const Solver *solver, const Step *step, const char *name) {
-    KeelSuggestion suggestion = {.wanted = name};
-    for (size_t i = 0; i < solver->known->count; i++) {
-        const KeelFunction *function = solver->known->items[i];
-        const KeelProcessorDesc *desc = function->details;
-        if (function->role == step->function->role && desc) {
-            keel_suggestion_consider(&suggestion, function->name);
-            keel_suggestion_consider(&suggestion, function->full_name);
-            keel_suggestion_consider(&suggestion, desc->group ? desc->group : function->name);
-        }
-    }
-    return fail(solver, step, KEEL_ERROR_NOT_FOUND,
-                keel_string_format("is ordered against '%s', but no %s or group has that name%s",
-                                   name, keel_step_noun(step), keel_suggestion_text(&suggestion)));
-}
-
+// What does not run here can still be named, and then counts for nothing.
 static bool constrain_by_name(Solver *solver, Node *leaf, const char *name, bool before) {
-    const Step *step = leaf->step;
-    Meanings meanings = {0};
-    find_meanings(solver, step, name, &meanings);
-    if (meanings.rival) {
-        return fail(
-            solver, step, KEEL_ERROR_DUPLICATE,
-            keel_string_format("is ordered against '%s', which is ambiguous; write %s or %s", name,
-                               meanings.function->full_name, meanings.rival->full_name));
+    const Candidate *own = leaf->candidate;
+    Namesakes found = keel_candidates_named(solver->candidates, name, own);
+    if (found.first && !found.rival) {
+        Node **other = keel_map_find(&solver->leaves, found.first);
+        return !other || constrain_by_leaf(solver, leaf, *other, before);
     }
-    if (meanings.function) {
-        Node **other = keel_map_find(&solver->leaves, meanings.function);
-        return !other || constrain_by_step(solver, leaf, *other, before);
-    }
-    if (meanings.is_group) {
-        Node *group = find_group(solver, step->phase, name, false);
+    if (!found.first && is_group(solver, name)) {
+        Node *group = find_group(solver, own->phase, name, false);
         return !group || constrain(solver, leaf, group, before);
     }
-    return fail_as_unknown(solver, step, name);
+    KeelString why = keel_candidates_explain(solver->candidates, name, own);
+    keel_candidate_fail(own, solver->error, KEEL_ERROR_NOT_FOUND, "runs %s '%s', %s",
+                        before ? "before" : "after", name, why.chars);
+    keel_string_free(&why);
+    return false;
 }
 
-static bool constrain_by_names(Solver *solver, Node *leaf, const char *const *names, bool before) {
-    for (; names && *names; names++) {
-        if (!constrain_by_name(solver, leaf, *names, before)) {
+static bool constrain_by_names(Solver *solver, Node *leaf, const KeelStrings *names, bool before) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (!constrain_by_name(solver, leaf, keel_string_chars(&names->items[i]), before)) {
             return false;
         }
     }
@@ -203,40 +156,62 @@ static const Prerequisite *first_unmet(const Node *node) {
     return NULL;
 }
 
+static void append_name(KeelString *text, const Node *node) {
+    keel_string_append_format(text, "%s%s", node->candidate ? "" : "group ",
+                              keel_string_chars(&node->name));
+}
+
 /// Every node that is left waits for another, so following them from any leads into a cycle.
 static bool fail_as_cycle(const Solver *solver, Node *node) {
     while (!node->on_trail) {
         node->on_trail = true;
         node = first_unmet(node)->node;
     }
-    KeelString cause = keel_string("is part of a cycle: ");
+    KeelString cycle = {0};
+    append_name(&cycle, node);
     const Node *link = node;
     do {
-        keel_string_append_format(&cause, "%s%s runs after ", link->step ? "" : "group ",
-                                  link->name.chars);
         link = first_unmet(link)->node;
+        keel_string_append(&cycle, " runs after ");
+        append_name(&cycle, link);
     } while (link != node);
-    keel_string_append_format(&cause, "%s%s; remove one 'before' or 'after'",
-                              node->step ? "" : "group ", node->name.chars);
-    return fail(solver, first_unmet(node)->cause, KEEL_ERROR_CYCLE, cause);
+    keel_candidate_fail(first_unmet(node)->cause, solver->error, KEEL_ERROR_CYCLE,
+                        "is part of a cycle: %s; remove one 'before' or 'after'", cycle.chars);
+    keel_string_free(&cycle);
+    return false;
 }
 
 static const char *last_part(const Node *node) {
-    const char *dot = node->step ? NULL : strrchr(node->name.chars, '.');
-    return dot ? dot + 1 : node->name.chars;
+    const char *name = keel_string_chars(&node->name);
+    const char *dot = node->candidate ? NULL : strrchr(name, '.');
+    return dot ? dot + 1 : name;
 }
 
 static int compare_nodes(const void *left, const void *right) {
     return strcmp(last_part(*(Node *const *)left), last_part(*(Node *const *)right));
 }
 
-/// Adds the node's steps to `ordered`: always the first child by name that waits for nothing.
-static bool place(const Solver *solver, Node *node, Steps *ordered) {
-    node->placed = true;
-    if (node->step) {
-        keel_array_add(ordered, node->step);
+static void place_leaf(const Node *leaf, Order *order) {
+    Placed placed = {.candidate = leaf->candidate};
+    for (const Node *node = leaf; node; node = node->parent) {
+        for (size_t i = 0; i < node->prerequisites.count; i++) {
+            const Node *earlier = node->prerequisites.items[i].node;
+            for (size_t position = earlier->begin; position < earlier->end; position++) {
+                keel_array_add(&placed.after, position);
+            }
+        }
     }
-    // The sort is stable, and the steps came by name and module.
+    keel_array_add(order, placed);
+}
+
+/// Adds the node's leaves to the order: always the first child by name that waits for nothing.
+static bool place(const Solver *solver, Node *node, Order *order) {
+    node->placed = true;
+    node->begin = order->count;
+    if (node->candidate && !node->candidate->is_composite) {
+        place_leaf(node, order);
+    }
+    // The sort is stable, and the candidates came by name and module.
     keel_array_sort(&node->children, compare_nodes);
     Nodes *waiting = &node->children;
     while (waiting->count > 0) {
@@ -247,48 +222,47 @@ static bool place(const Solver *solver, Node *node, Steps *ordered) {
         if (next == waiting->count) {
             return fail_as_cycle(solver, waiting->items[0]);
         }
-        if (!place(solver, waiting->items[next], ordered)) {
+        if (!place(solver, waiting->items[next], order)) {
             return false;
         }
         keel_array_remove(waiting, next);
     }
+    node->end = order->count;
     return true;
 }
 
-static bool solve(Solver *solver, const Steps *steps, Steps *ordered) {
-    for (size_t i = 0; i < steps->count; i++) {
-        Step *step = steps->items[i];
-        Node *group = find_group(solver, step->phase, step->desc->group, true);
-        Node *leaf = add_node(solver, group, keel_string_borrow(step->function->name));
-        leaf->step = step;
-        keel_map_add(&solver->leaves, step->function, leaf);
+static bool solve(Solver *solver, Order *order) {
+    for (size_t i = 0; i < solver->candidates->count; i++) {
+        Candidate *candidate = &solver->candidates->items[i];
+        if (candidate->runs) {
+            Node *group =
+                find_group(solver, candidate->phase, keel_string_chars(&candidate->group), true);
+            Node *leaf = add_node(solver, group, keel_string_borrow(candidate->name));
+            leaf->candidate = candidate;
+            keel_map_add(&solver->leaves, candidate, leaf);
+        }
     }
     for (size_t i = 0; i < solver->leaves.count; i++) {
         Node *leaf = solver->leaves.values[i];
-        if (!constrain_by_names(solver, leaf, leaf->step->desc->before, true) ||
-            !constrain_by_names(solver, leaf, leaf->step->desc->after, false)) {
+        if (!constrain_by_names(solver, leaf, &leaf->candidate->before, true) ||
+            !constrain_by_names(solver, leaf, &leaf->candidate->after, false)) {
             return false;
         }
     }
     for (size_t phase = 0; phase < KEEL_COUNT(solver->phases); phase++) {
-        if (!place(solver, solver->phases[phase], ordered)) {
+        if (!place(solver, solver->phases[phase], order)) {
             return false;
         }
     }
     return true;
 }
 
-bool keel_steps_order(Steps *steps, const Functions *known, KeelError *error) {
-    Solver solver = {.known = known, .error = error};
+bool keel_order_solve(const Candidates *candidates, Order *order, KeelError *error) {
+    Solver solver = {.candidates = candidates, .error = error};
     for (size_t phase = 0; phase < KEEL_COUNT(solver.phases); phase++) {
         solver.phases[phase] = add_node(&solver, NULL, (KeelString){0});
     }
-    Steps ordered = {0};
-    bool ok = solve(&solver, steps, &ordered);
-    for (size_t i = 0; ok && i < ordered.count; i++) {
-        steps->items[i] = ordered.items[i];
-    }
-
+    bool ok = solve(&solver, order);
     for (size_t i = 0; i < solver.nodes.count; i++) {
         Node *node = solver.nodes.items[i];
         keel_string_free(&node->name);
@@ -298,6 +272,12 @@ bool keel_steps_order(Steps *steps, const Functions *known, KeelError *error) {
     }
     keel_array_free(&solver.nodes);
     keel_map_free(&solver.leaves);
-    keel_array_free(&ordered);
     return ok;
+}
+
+void keel_order_free(Order *order) {
+    for (size_t i = 0; i < order->count; i++) {
+        keel_array_free(&order->items[i].after);
+    }
+    keel_array_free(order);
 }

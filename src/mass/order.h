@@ -1,10 +1,21 @@
 /// The dependency solver: `before` and `after` first, then names. A group runs as one block.
 #pragma once
 
-#include "mass/step.h"
+#include "mass/candidate.h"
 
-typedef KEEL_ARRAY(const KeelFunction *) Functions;
+typedef KEEL_ARRAY(size_t) Positions;
 
-/// Sorts `steps` by phase and then into running order. `known` has every processor and observer
-/// that may be named, whether it runs or not. An unknown name or a cycle fails.
-bool keel_steps_order(Steps *steps, const Functions *known, KeelError *error);
+/// One that runs, in its place.
+typedef struct Placed {
+    Candidate *candidate;
+    Positions after; ///< Of those in the order that `before` and `after` put ahead of it.
+} Placed;
+
+/// By phase, and then in running order.
+typedef KEEL_ARRAY(Placed) Order;
+
+/// Orders the candidates that run, leaving out composites. An unknown name or a cycle fails.
+/// `order` must be freed either way.
+bool keel_order_solve(const Candidates *candidates, Order *order, KeelError *error);
+
+void keel_order_free(Order *order);

@@ -1,46 +1,53 @@
 #include "mass/phase.h"
 
 #include "mass/flush.h"
+#include "mass/profile.h"
 
-#include <keel/core/platform/clock.h>
+#include <keel/mass/schedule.h>
 
-// A pass is spread over threads if it has this many rows, or took this long last time. Which thread
-// runs a chunk never shows in a result, so the clock may decide.
-#define PARALLEL_ROWS 16384
-#define PARALLEL_NANOSECONDS 40000
+#include <stdatomic.h>
+
+/// When several passes run side by side, a thread takes this many visits at a time.
+#define VISITS_A_CLAIM 4
 
 /// One run of a phase.
 typedef struct Run {
     World *world;
-    const Pass *pass;
-    size_t chunk_count;
-    uint64_t frame_key;
+    uint64_t frame_key, salt;
     uint64_t first_tick; ///< Each step marks its changes with this plus its position.
-    uint32_t salt;
+    Pass *passes;        ///< Those of the stage that is running.
+    size_t pass_count;
+    const Step *step; ///< The one that is running alone.
 } Run;
+
+static uint64_t segment_number(const Step *step, uint32_t ordinal) {
+    return (uint64_t)step->position << SEGMENT_CALL_BITS | ordinal;
+}
+
+static KeelLoopContext loop_context(const Run *run, const Step *step, KeelCommands *commands) {
+    return (KeelLoopContext){commands, keel_hash_mix(run->frame_key, step->name_hash),
+                             KEEL_CAUSE_GAMEPLAY};
+}
 
 static void call_loop(const Run *run, const Step *step, void *const *arguments, size_t rows,
                       uint32_t ordinal, uint32_t worker) {
-    KeelCommands *commands = &run->world->workers[worker];
-    KeelLoopContext context = {commands, keel_hash_mix(run->frame_key, step->name_hash),
-                               KEEL_CAUSE_GAMEPLAY};
-    keel_command_buffer_begin(commands, step->position * (run->chunk_count + 1) + ordinal,
-                              run->salt);
+    KeelLoopContext context = loop_context(run, step, &run->world->workers[worker]);
+    keel_command_buffer_begin(context.commands, segment_number(step, ordinal), run->salt);
+    const Step *outer_step = keel_step_enter(step->uses_world ? step : NULL);
     step->loop(arguments, rows, &context);
-    keel_command_buffer_end(commands);
+    keel_step_enter(outer_step);
+    keel_command_buffer_end(context.commands);
 }
 
 static KEEL_NO_INLINE void run_with_bookkeeping(const Run *run, const Visit *visit,
                                                 const Match *match, uint32_t worker) {
-    Step *step = match->step;
+    const Step *step = match->step;
     Chunk *chunk = visit->chunk;
-    if ((step->changed.count > 0 && !keel_step_sees_change(step, chunk)) ||
-        (step->writes_shared && !keel_step_may_write(step, chunk))) {
-        return;
+    if (keel_query_admits(keel_step_query(step), chunk)) {
+        call_loop(run, step, chunk->arguments + match->first_argument, chunk->count, visit->ordinal,
+                  worker);
+        keel_step_mark(step, chunk, run->first_tick + step->position);
     }
-    call_loop(run, step, chunk->arguments + match->first_argument, chunk->count, visit->ordinal,
-              worker);
-    keel_step_mark(step, chunk, run->first_tick + step->position);
 }
 
 KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t worker) {
@@ -57,50 +64,130 @@ KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t w
     }
 }
 
-static void run_visit_as_task(void *context, size_t index, uint32_t worker) {
+static void run_visits(const Run *run, const Pass *pass, size_t begin, size_t end,
+                       uint32_t worker) {
+    uint64_t start = keel_profile_now(run->world);
+    for (size_t i = begin; i < end; i++) {
+        run_visit(run, &pass->visits.items[i], worker);
+    }
+    keel_profile_work(run->world, pass->name.chars, worker, start);
+}
+
+KEEL_ALWAYS_INLINE void run_visit_as_task(void *context, size_t index, uint32_t worker) {
     const Run *run = context;
-    run_visit(run, &run->pass->visits.items[index], worker);
+    run_visits(run, run->passes, index, index + 1, worker);
 }
 
-static void run_visits_here(const Run *run) {
-    const Pass *pass = run->pass;
-    for (size_t i = 0; i < pass->visits.count; i++) {
-        run_visit(run, &pass->visits.items[i], 0);
+static void claim_visits(const Run *run, Pass *pass, uint32_t worker) {
+    size_t count = pass->visits.count, claim = pass->spreads ? VISITS_A_CLAIM : count + 1;
+    for (size_t begin; (begin = atomic_fetch_add(&pass->next_visit, claim)) < count;) {
+        run_visits(run, pass, begin, begin + claim < count ? begin + claim : count, worker);
     }
 }
 
-static void run_visits_where_fastest(Run *run, Pass *pass) {
-    uint64_t start = keel_clock_nanoseconds();
-    uint64_t threads = 1;
-    if (pass->rows >= PARALLEL_ROWS || pass->nanoseconds >= PARALLEL_NANOSECONDS) {
-        // Counting no more than two keeps the cost of waking many from passing for work.
-        threads = 2;
-        keel_tasks_for(run->world->desc.tasks, pass->visits.count, run_visit_as_task, run);
+/// Each thread takes what is left, and first the passes that only one can work on.
+static void help_with_stage(void *context, size_t index, uint32_t worker) {
+    (void)index;
+    const Run *run = context;
+    for (int spreads = 0; spreads < 2; spreads++) {
+        for (size_t i = 0; i < run->pass_count; i++) {
+            if (run->passes[i].spreads == spreads) {
+                claim_visits(run, &run->passes[i], worker);
+            }
+        }
+    }
+}
+
+static void run_chunk_passes(Run *run, Stage *stage) {
+    World *world = run->world;
+    Pass *first = run->passes;
+    if (world->worker_count == 1 || (run->pass_count == 1 && !first->spreads)) {
+        for (const Pass *pass = first; pass < first + run->pass_count; pass++) {
+            run_visits(run, pass, 0, pass->visits.count, 0);
+        }
+    } else if (run->pass_count == 1) {
+        keel_workload_run(&stage->workload, world->desc.tasks, first->rows, first->visits.count,
+                          run_visit_as_task, run);
     } else {
-        run_visits_here(run);
+        size_t rows = 0;
+        for (Pass *pass = first; pass < first + run->pass_count; pass++) {
+            pass->next_visit = 0;
+            rows += pass->rows;
+        }
+        keel_workload_run(&stage->workload, world->desc.tasks, rows, world->worker_count,
+                          help_with_stage, run);
     }
-    pass->nanoseconds = (keel_clock_nanoseconds() - start) * threads;
 }
 
-static void run_once(const Run *run, const Step *step) {
-    if (!step->dormant) {
+static void run_on_view(void *context, const KeelView *view) {
+    const Run *run = context;
+    const Step *step = run->step;
+    void *arguments[KEEL_MAX_PARAMETERS];
+    keel_step_bind(step, view->place.chunk, (uint32_t)view->place.first_row, arguments);
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        if (step->arguments.items[i].kind == KEEL_ARGUMENT_SIGNALS) {
+            arguments[i] = (void *)&view->signals;
+        }
+    }
+    KeelLoopContext loop = loop_context(run, step, view->commands);
+    step->loop(arguments, view->count, &loop);
+    keel_step_mark(step, view->place.chunk, run->first_tick + step->position);
+}
+
+static void execute(const Run *run, Step *step) {
+    World *world = run->world;
+    KeelCommands *commands = &world->workers[0];
+    keel_command_buffer_begin(commands, segment_number(step, 0), run->salt);
+    const Step *outer_step = keel_step_enter(step);
+    world->executing = step;
+    keel_processor_execute(step->object, &(KeelExecution){world->object, &world->frame, commands});
+    world->executing = NULL;
+    keel_step_enter(outer_step);
+    KEEL_REQUIRE(step->candidate.phase != KEEL_PHASE_PRESENT ||
+                     commands->commands.count + commands->segments.count == 0,
+                 "processor '%s' issued commands, which the phase 'present' cannot",
+                 step->candidate.name);
+    keel_command_buffer_end(commands);
+}
+
+static void run_alone(Run *run, Step *step) {
+    uint64_t start = keel_profile_now(run->world);
+    if (step->form == FORM_ROWS) {
+        run->step = step;
+        keel_query_spread(keel_step_query(step), run_on_view, run, segment_number(step, 0),
+                          run->salt);
+    } else if (step->dormant) {
+        return;
+    } else if (step->form == FORM_CLASS) {
+        execute(run, step);
+    } else {
         void *arguments[KEEL_MAX_PARAMETERS];
         keel_step_bind(step, NULL, 0, arguments);
         call_loop(run, step, arguments, 1, 0, 0);
     }
+    keel_profile_work(run->world, step->candidate.name, 0, start);
 }
 
-static void run_pass(Run *run, Pass *pass, bool may_use_threads) {
-    const Step *first = pass->steps[0];
-    run->pass = pass;
-    run->world->storage.clock = run->first_tick + first->position;
-    if (!first->per_entity) {
-        run_once(run, first);
-    } else if (may_use_threads && !first->serial && pass->visits.count > 1) {
-        run_visits_where_fastest(run, pass);
-    } else {
-        run_visits_here(run);
+static void run_stages(Run *run, const Phase *plan) {
+    for (size_t i = 0; i < plan->stages.count; i++) {
+        Stage *stage = &plan->stages.items[i];
+        run->passes = &plan->passes.items[stage->first_pass];
+        run->pass_count = stage->pass_count;
+        Step *first = run->passes->steps[0];
+        run->world->storage.clock = run->first_tick + first->position;
+        if (first->form == FORM_CHUNKS) {
+            run_chunk_passes(run, stage);
+        } else {
+            run_alone(run, first);
+        }
+        keel_profile_hand_in(run->world);
     }
+    for (size_t i = 0; run->world->watched.count > 0 && i < plan->step_count; i++) {
+        if (plan->steps[i]->form == FORM_CHUNKS) {
+            keel_step_query(plan->steps[i])->last_run = run->first_tick + i;
+        }
+    }
+    run->world->storage.clock = run->first_tick + plan->step_count;
 }
 
 void keel_phase_run(World *world, KeelPhase phase) {
@@ -108,24 +195,19 @@ void keel_phase_run(World *world, KeelPhase phase) {
     if (plan->step_count == 0) {
         return;
     }
-    keel_schedule_plan(world->schedule, phase, &world->storage);
+    uint64_t start = keel_profile_now(world);
+    if (plan->layout_version != world->storage.layout_version) {
+        keel_plan_visits(world, phase);
+    }
+    keel_hierarchy_tidy(&world->hierarchy);
     uint64_t frame_key = keel_world_frame_key(world);
     Run run = {.world = world,
-               .chunk_count = plan->chunk_count,
                .frame_key = frame_key,
-               .first_tick = world->storage.clock + 1,
-               .salt = (uint32_t)keel_hash_mix(frame_key, phase)};
-
+               .salt = keel_hash_mix(frame_key, phase),
+               .first_tick = world->storage.clock + 1};
     world->activity = ACTIVITY_PROCESSING;
-    bool may_use_threads = world->worker_count > 1 && phase <= KEEL_PHASE_FRAME_END;
-    for (size_t i = 0; i < plan->passes.count; i++) {
-        run_pass(&run, &plan->passes.items[i], may_use_threads);
-    }
+    run_stages(&run, plan);
     world->activity = ACTIVITY_IDLE;
-
-    for (size_t i = 0; world->schedule->watched.count > 0 && i < plan->step_count; i++) {
-        plan->steps[i]->last_run = run.first_tick + i;
-    }
-    world->storage.clock = run.first_tick + plan->step_count;
     keel_flush_workers(world, run.salt);
+    keel_profile_span(world, keel_phase_name(phase), start);
 }

@@ -1,26 +1,30 @@
-// Works out ahead of time which loop runs on which chunk, so that a frame only calls them.
-#include "mass/schedule.h"
+#include "mass/world_state.h"
 
 #include <keel/core/memory.h>
 
-static bool needs_bookkeeping(const Schedule *schedule, const Step *step) {
+static bool needs_bookkeeping(const World *world, const Step *step) {
     for (size_t i = 0; i < step->written.count; i++) {
-        if (keel_set_contains(&schedule->watched, step->written.items[i])) {
+        if (keel_set_contains(&world->watched, step->written.items[i])) {
             return true;
         }
     }
-    return step->uses_commands || step->uses_random || step->writes_shared ||
-           step->changed.count > 0;
+    const KeelQuery *query = keel_step_query(step);
+    return step->uses_commands || step->uses_random || step->uses_world || query->writes_shared ||
+           query->changed.count > 0;
 }
 
-static void match_processors(const Schedule *schedule, Archetype *archetype) {
+static bool takes(const Step *step, const Archetype *archetype) {
+    return !step->dormant && keel_filter_accepts(&keel_step_query(step)->filter, archetype);
+}
+
+static void match_processors(const World *world, Archetype *archetype) {
     Matches *matches = &archetype->matches;
     for (size_t phase = 0; phase < KEEL_PHASE_COUNT; phase++) {
-        for (size_t i = 0; i < schedule->phases[phase].step_count; i++) {
-            Step *step = schedule->phases[phase].steps[i];
-            if (step->per_entity && !step->dormant &&
-                keel_filter_accepts(&step->filter, archetype)) {
-                KeelLoop *plain_loop = needs_bookkeeping(schedule, step) ? NULL : step->loop;
+        const Phase *plan = &world->schedule->phases[phase];
+        for (size_t i = 0; i < plan->step_count; i++) {
+            Step *step = plan->steps[i];
+            if (step->form == FORM_CHUNKS && takes(step, archetype)) {
+                KeelLoop *plain_loop = needs_bookkeeping(world, step) ? NULL : step->loop;
                 keel_array_add(&matches->processors,
                                (Match){plain_loop, step, matches->argument_count});
                 matches->argument_count += (uint32_t)step->arguments.count;
@@ -30,20 +34,19 @@ static void match_processors(const Schedule *schedule, Archetype *archetype) {
     }
 }
 
-static void match_observers(const Schedule *schedule, Archetype *archetype) {
-    const Phase *observers = &schedule->phases[OBSERVER_PHASE];
-    unsigned observed = 0;
+static void match_observers(const World *world, Archetype *archetype) {
+    const Phase *observers = &world->schedule->phases[OBSERVER_PHASE];
+    archetype->matches.has_parent = keel_archetype_has(archetype, KEEL_TYPE(KeelParent));
+    unsigned observed =
+        archetype->matches.has_parent ? 1U << TRIGGER_ADD | 1U << TRIGGER_REMOVE : 0;
     for (size_t i = 0; i < observers->step_count; i++) {
         Step *step = observers->steps[i];
-        if (step->dormant || !keel_filter_accepts(&step->filter, archetype)) {
-            continue;
-        }
         unsigned triggers = step->triggers[TRIGGER_EVENT].count > 0 ? 1U << TRIGGER_EVENT : 0;
         for (unsigned trigger = 0; trigger < TRIGGER_EVENT; trigger++) {
             triggers |= (unsigned)keel_archetype_has_any(archetype, &step->triggers[trigger])
                         << trigger;
         }
-        if (triggers) {
+        if (triggers && takes(step, archetype)) {
             keel_array_add(&archetype->matches.observers, step);
             observed |= triggers;
         }
@@ -51,11 +54,11 @@ static void match_observers(const Schedule *schedule, Archetype *archetype) {
     archetype->unobserved = (uint8_t)~observed;
 }
 
-void keel_schedule_match(const Schedule *schedule, Archetype *archetype) {
+void keel_plan_match(const World *world, Archetype *archetype) {
     if (!archetype->matches.known) {
         archetype->matches.known = true;
-        match_processors(schedule, archetype);
-        match_observers(schedule, archetype);
+        match_processors(world, archetype);
+        match_observers(world, archetype);
     }
 }
 
@@ -79,20 +82,18 @@ static void add_visits(Pass *pass, const Archetype *archetype, Visit visit) {
     }
 }
 
-void keel_schedule_plan(Schedule *schedule, KeelPhase phase, const Storage *storage) {
-    Phase *plan = &schedule->phases[phase];
-    if (plan->layout_version == storage->layout_version) {
-        return;
-    }
+void keel_plan_visits(World *world, KeelPhase phase) {
+    const Storage *storage = &world->storage;
+    Phase *plan = &world->schedule->phases[phase];
     plan->layout_version = storage->layout_version;
-    plan->chunk_count = 0;
     for (size_t i = 0; i < plan->passes.count; i++) {
         keel_array_clear(&plan->passes.items[i].visits);
         plan->passes.items[i].rows = 0;
     }
+    uint32_t ordinal = 0;
     for (size_t i = 0; i < storage->populated.count; i++) {
         Archetype *archetype = storage->populated.items[i];
-        keel_schedule_match(schedule, archetype);
+        keel_plan_match(world, archetype);
         const Match *matches = archetype->matches.processors.items;
         uint32_t end = archetype->matches.phase_begin[phase + 1];
         for (uint32_t next = archetype->matches.phase_begin[phase]; next < end;) {
@@ -101,8 +102,15 @@ void keel_schedule_plan(Schedule *schedule, KeelPhase phase, const Storage *stor
                 next++;
             }
             add_visits(&plan->passes.items[pass], archetype,
-                       (Visit){NULL, &matches[first], next - first, (uint32_t)plan->chunk_count});
+                       (Visit){NULL, &matches[first], next - first, ordinal});
         }
-        plan->chunk_count += archetype->chunks.count;
+        ordinal += (uint32_t)archetype->chunks.count;
     }
+}
+
+void keel_plan_discard(World *world) {
+    for (size_t i = 0; i < world->storage.archetypes.count; i++) {
+        keel_archetype_forget_matches(world->storage.archetypes.values[i]);
+    }
+    world->storage.layout_version++;
 }

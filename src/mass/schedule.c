@@ -1,104 +1,57 @@
 #include "mass/schedule.h"
 
 #include <keel/core/memory.h>
-#include <keel/object/heap.h>
 
-static Functions find_known(const void *heap) {
-    Functions known = {0};
-    KeelFunctionList all = keel_function_list_all();
-    for (size_t i = 0; i < all.count; i++) {
-        const KeelFunction *function = all.items[i];
-        if ((function->role == KEEL_ROLE_PROCESSOR || function->role == KEEL_ROLE_OBSERVER) &&
-            keel_heap_admits(heap, function->registration)) {
-            keel_array_add(&known, function);
+Step *keel_schedule_find(const Schedule *schedule, const void *identity) {
+    for (size_t i = 0; schedule && i < schedule->steps.count; i++) {
+        if (keel_candidate_identity(&schedule->steps.items[i]->candidate) == identity) {
+            return schedule->steps.items[i];
         }
     }
-    keel_free(all.items);
-    return known;
+    return NULL;
 }
 
-static bool runs(const KeelFunction *function, const ScheduleDesc *desc) {
-    const KeelProcessorDesc *details = function->details;
-    if (!details) {
-        return true; // Making its step reports the fault.
-    }
-    uint32_t runs_on = details->runs_on ? details->runs_on : ~(uint32_t)KEEL_RUNS_ON_EDITOR;
-    bool wanted = !details->manual;
-    for (size_t i = 0; desc->added && i < desc->added->count; i++) {
-        wanted |= desc->added->items[i] == function;
-    }
-    return wanted && (runs_on & desc->runs_on);
-}
-
-static bool create_steps(Schedule *schedule, const Functions *known, const ScheduleDesc *desc,
+static bool create_steps(Schedule *schedule, Order *order, const ScheduleDesc *desc,
                          KeelError *error) {
-    for (size_t i = 0; i < known->count; i++) {
-        if (runs(known->items[i], desc)) {
-            Step *step = keel_step_create(known->items[i], error);
-            if (!step) {
-                return false;
-            }
-            keel_array_add(&schedule->steps, step);
-        }
-    }
-    return true;
-}
-
-/// Whether `reader` looks at something of other entities that `writer` writes.
-static bool reads_output(const Step *reader, const Step *writer) {
-    for (size_t i = 0; i < reader->reads.count; i++) {
-        if (keel_types_contain(&writer->written, reader->reads.items[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool can_fuse(const Pass *pass, const Step *step) {
-    for (size_t i = 0; i < pass->step_count; i++) {
-        const Step *other = pass->steps[i];
-        if (other->serial || !other->per_entity || reads_output(step, other) ||
-            reads_output(other, step)) {
+    for (size_t i = 0; i < order->count; i++) {
+        Placed *placed = &order->items[i];
+        const KeelType *type = placed->candidate->type;
+        const Step *old = type ? keel_schedule_find(desc->previous, type) : NULL;
+        Step *step = keel_step_create(placed->candidate, desc->outer, old, error);
+        if (!step) {
             return false;
         }
+        step->after = placed->after;
+        placed->after = (Positions){0};
+        keel_array_add(&schedule->steps, step);
     }
-    return step->per_entity && !step->serial;
-}
-
-static void fuse(Phase *phase, bool unfused) {
-    for (size_t i = 0; i < phase->step_count; i++) {
-        Step *step = phase->steps[i];
-        if (i == 0 || unfused || !can_fuse(&keel_array_last(&phase->passes), step)) {
-            keel_array_add(&phase->passes, (Pass){.steps = &phase->steps[i]});
-        }
-        keel_array_last(&phase->passes).step_count++;
-        step->pass = (uint32_t)phase->passes.count - 1;
-    }
+    return true;
 }
 
 static void divide(Schedule *schedule, bool unfused) {
     for (size_t i = 0; i < schedule->steps.count; i++) {
         Step *step = schedule->steps.items[i];
-        Phase *phase = &schedule->phases[step->phase];
+        Phase *phase = &schedule->phases[step->candidate.phase];
         if (phase->step_count == 0) {
             phase->steps = &schedule->steps.items[i];
         }
         step->position = (uint32_t)phase->step_count++;
-        for (size_t k = 0; k < step->changed.count; k++) {
-            keel_set_add(&schedule->watched, step->changed.items[k]);
-        }
     }
-    for (size_t phase = 0; phase < KEEL_PHASE_COUNT; phase++) {
-        fuse(&schedule->phases[phase], unfused);
+    for (size_t phase = 0, first_step = 0; phase < KEEL_PHASE_COUNT; phase++) {
+        keel_phase_divide(&schedule->phases[phase], first_step, unfused);
+        first_step += schedule->phases[phase].step_count;
     }
 }
 
 Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
     Schedule *schedule = KEEL_NEW(Schedule);
-    Functions known = find_known(desc->heap);
-    bool ok = create_steps(schedule, &known, desc, error) &&
-              keel_steps_order(&schedule->steps, &known, error);
-    keel_array_free(&known);
+    Candidates candidates = {0};
+    Order order = {0};
+    bool ok = keel_candidates_find(desc->outer, desc->runs_on, desc->added, &candidates, error) &&
+              keel_order_solve(&candidates, &order, error) &&
+              create_steps(schedule, &order, desc, error);
+    keel_order_free(&order);
+    keel_candidates_free(&candidates);
     if (!ok) {
         keel_schedule_destroy(schedule);
         return NULL;
@@ -114,14 +67,55 @@ void keel_schedule_destroy(Schedule *schedule) {
     for (size_t i = 0; i < KEEL_PHASE_COUNT; i++) {
         Phase *phase = &schedule->phases[i];
         for (size_t k = 0; k < phase->passes.count; k++) {
-            keel_array_free(&phase->passes.items[k].visits);
+            Pass *pass = &phase->passes.items[k];
+            keel_string_free(&pass->name);
+            keel_string_free(&pass->why_new_pass);
+            keel_string_free(&pass->why_new_stage);
+            keel_array_free(&pass->visits);
         }
         keel_array_free(&phase->passes);
+        keel_array_free(&phase->stages);
     }
     for (size_t i = 0; i < schedule->steps.count; i++) {
         keel_step_destroy(schedule->steps.items[i]);
     }
     keel_array_free(&schedule->steps);
-    keel_set_free(&schedule->watched);
     keel_free(schedule);
+}
+
+/// Trades the addresses of two queries, the first of which may be attached.
+static void trade_places(KeelQuery **old, KeelQuery **young) {
+    keel_query_detach(*old);
+    KeelQuery *old_address = *old, *young_address = *young, contents = *old_address;
+    *old_address = *young_address;
+    *young_address = contents;
+    *old = young_address;
+    *young = old_address;
+}
+
+static void hand_over_query(KeelQuery *from, KeelQuery *to) {
+    to->last_run = from->last_run;
+    to->has_met_constant = from->has_met_constant;
+    for (size_t i = 0; i < from->inbox.count; i++) {
+        KeelSignals received = {from->signals.items, from->inbox.items[i].signals};
+        uint64_t signals = 0;
+        for (size_t bit = 0; bit < to->signals.count; bit++) {
+            signals |= (uint64_t)keel_signals_have(&received, to->signals.items[bit]) << bit;
+        }
+        if (signals) {
+            keel_array_add(&to->inbox, (Wakeup){from->inbox.items[i].entity, signals});
+        }
+    }
+    keel_array_clear(&from->inbox);
+}
+
+void keel_schedule_hand_over(Schedule *from, const Schedule *to) {
+    for (size_t i = 0; i < to->steps.count; i++) {
+        const Step *step = to->steps.items[i];
+        const Step *old = keel_schedule_find(from, keel_candidate_identity(&step->candidate));
+        for (size_t k = 0; old && k < old->queries.count && k < step->queries.count; k++) {
+            hand_over_query(old->queries.items[k], step->queries.items[k]);
+            trade_places(&old->queries.items[k], &step->queries.items[k]);
+        }
+    }
 }

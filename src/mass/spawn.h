@@ -32,12 +32,6 @@ typedef struct Spawn {
     Group *group;
 } Spawn;
 
-/// Rows that lie together.
-typedef struct Rows {
-    Chunk *chunk;
-    uint32_t first, count;
-} Rows;
-
 KEEL_ALWAYS_INLINE size_t keel_spawn_config_count(const Spawn *spawn) {
     return spawn->config ? spawn->config->fragments.count : 0;
 }

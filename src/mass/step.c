@@ -1,48 +1,49 @@
-#include "mass/step.h"
+#include "mass/world_state.h"
 
-#include <keel/core/log.h>
 #include <keel/core/memory.h>
 
+static _Thread_local const Step *running __attribute__((tls_model("initial-exec")));
+
 void keel_step_destroy(Step *step) {
+    keel_candidate_free(&step->candidate);
+    for (size_t i = 0; i < step->queries.count; i++) {
+        keel_query_delete(step->queries.items[i]);
+    }
+    keel_array_free(&step->queries);
     keel_array_free(&step->arguments);
-    keel_filter_free(&step->filter);
-    keel_array_free(&step->changed);
-    keel_array_free(&step->reads);
-    keel_array_free(&step->written);
     for (size_t i = 0; i < TRIGGER_COUNT; i++) {
         keel_array_free(&step->triggers[i]);
     }
+    keel_array_free(&step->read);
+    keel_array_free(&step->written);
+    keel_array_free(&step->read_elsewhere);
+    keel_array_free(&step->after);
     keel_free(step);
 }
 
-const char *keel_step_noun(const Step *step) {
-    return step->phase == OBSERVER_PHASE ? "observer" : "processor";
-}
-
-void keel_step_attach(Step *step, KeelWorld *world) {
+void keel_step_attach(Step *step, World *world) {
+    step->dormant = false;
+    for (size_t i = 0; i < step->queries.count; i++) {
+        keel_query_attach(step->queries.items[i], world);
+        step->dormant |= step->queries.items[i]->lacks_subsystem;
+    }
     for (size_t i = 0; i < step->arguments.count; i++) {
         Argument *argument = &step->arguments.items[i];
         if (argument->kind == KEEL_ARGUMENT_FRAME) {
-            argument->constant = (void *)keel_world_frame(world);
+            argument->constant = &world->frame;
         } else if (argument->kind == KEEL_ARGUMENT_WORLD) {
-            argument->constant = world;
+            argument->constant = world->object;
         } else if (argument->kind == KEEL_ARGUMENT_SUBSYSTEM) {
-            argument->constant = keel_world_subsystem_type(world, argument->type);
-            step->dormant |= !argument->constant && !argument->optional;
+            argument->constant = keel_subsystems_get_type(&world->subsystems, argument->type);
         }
     }
 }
 
-static bool is_cell(const Argument *argument) {
-    return argument->kind == KEEL_ARGUMENT_FRAGMENT ||
-           argument->kind == KEEL_ARGUMENT_CHUNK_FRAGMENT ||
-           argument->kind == KEEL_ARGUMENT_SHARED_FRAGMENT;
-}
-
 /// The chunk's member that a parameter points to, or `NO_MEMBER`.
 static uint32_t member_of(const Argument *argument, const Chunk *chunk) {
-    return chunk && is_cell(argument) ? keel_archetype_find(chunk->archetype, argument->type)
-                                      : NO_MEMBER;
+    return chunk && argument->kind <= KEEL_ARGUMENT_SHARED_FRAGMENT
+               ? keel_archetype_find(chunk->archetype, argument->type)
+               : NO_MEMBER;
 }
 
 void keel_step_bind(const Step *step, const Chunk *chunk, uint32_t row, void **arguments) {
@@ -61,45 +62,6 @@ void keel_step_bind(const Step *step, const Chunk *chunk, uint32_t row, void **a
     }
 }
 
-bool keel_step_may_write(Step *step, const Chunk *chunk) {
-    for (size_t i = 0; i < step->arguments.count; i++) {
-        const Argument *argument = &step->arguments.items[i];
-        bool writes_shared = argument->kind == KEEL_ARGUMENT_SHARED_FRAGMENT && argument->writes;
-        uint32_t member = writes_shared ? member_of(argument, chunk) : NO_MEMBER;
-        if (member == NO_MEMBER || keel_chunk_shared(chunk, member)->writable) {
-            continue;
-        }
-        if (!step->has_met_constant) {
-            KeelPlace place = step->function->notes.place;
-            keel_log_at(KEEL_LOG_ERROR, place.file, place.line, place.column,
-                        "%s '%s' writes %s, so it skips the entities whose %s is a constant; list "
-                        "it under \"writable\" in their config, or make it with keel_world_share",
-                        keel_step_noun(step), step->function->name, argument->type->name,
-                        argument->type->name);
-        }
-        step->has_met_constant = true;
-        return false;
-    }
-    return true;
-}
-
-bool keel_step_sees_change(const Step *step, const Chunk *chunk) {
-    if (chunk->arrived > step->last_run) {
-        return true;
-    }
-    const Archetype *archetype = chunk->archetype;
-    for (size_t i = 0; i < step->changed.count; i++) {
-        uint32_t member = keel_archetype_find(archetype, step->changed.items[i]);
-        if (member < archetype->cell_count &&
-            (member < archetype->shared_begin
-                 ? chunk->cells[member].changed
-                 : keel_chunk_shared(chunk, member)->changed) > step->last_run) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void keel_step_mark(const Step *step, Chunk *chunk, uint64_t clock) {
     for (size_t i = 0; i < step->arguments.count; i++) {
         const Argument *argument = &step->arguments.items[i];
@@ -107,5 +69,46 @@ void keel_step_mark(const Step *step, Chunk *chunk, uint64_t clock) {
         if (member != NO_MEMBER) {
             keel_chunk_mark(chunk, member, clock);
         }
+    }
+}
+
+const Step *keel_step_enter(const Step *step) {
+    const Step *before = running;
+    running = step;
+    return before;
+}
+
+static bool writes_elsewhere(const Step *step, const KeelType *type) {
+    const KeelQuery *query = keel_step_query(step);
+    for (size_t i = 0; i < query->terms.count; i++) {
+        KeelTerm term = query->terms.items[i];
+        if (term.type == type && term.presence == KEEL_PRESENCE_ELSEWHERE &&
+            term.access == KEEL_ACCESS_WRITE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void keel_step_check_access(const KeelType *type, bool writes) {
+    const Step *step = running;
+    if (!step) {
+        return;
+    }
+    const char *name = step->candidate.name;
+    if (step->form == FORM_CLASS) {
+        KEEL_REQUIRE(keel_types_contain(&step->written, type) ||
+                         (!writes && keel_types_contain(&step->read, type)),
+                     "keel_entity_get: processor '%s' does not declare that it %s %s; add "
+                     "KEEL_ELSEWHERE(KEEL_%s(%s)) to a query%s",
+                     name, writes ? "writes" : "reads", type->name, writes ? "WRITE" : "READ",
+                     type->name, writes ? ", or look through a const KeelWorld *" : "");
+    } else {
+        KEEL_REQUIRE(writes ? writes_elsewhere(step, type)
+                            : keel_types_contain(&step->read_elsewhere, type),
+                     "keel_entity_get: processor '%s' does not declare that access; add '%s = %s' "
+                     "to its marker%s",
+                     name, writes ? "writes" : "reads", type->name,
+                     writes ? ", or look through a const KeelWorld *" : "");
     }
 }

@@ -1,159 +1,250 @@
-// Turns a processor's description into a step. The header tool has caught most mistakes by now, but
-// not in what is registered by hand, nor those that depend on other modules.
+// Turns a candidate into a step. The header tool has caught most mistakes by now, but not those in
+// classes, in what is registered by hand, or that depend on other modules.
 #include "mass/step.h"
 
 #include <keel/core/hash.h>
 #include <keel/core/memory.h>
 #include <keel/core/platform/cpu.h>
 
-#include <stdio.h>
 #include <string.h>
 
-#define DATA_FLAGS (MEMBER_FLAGS & ~KEEL_TYPE_TAG)
+#define refuse(step, error, ...)                                                                   \
+    keel_candidate_fail(&(step)->candidate, error, KEEL_ERROR_INVALID, __VA_ARGS__)
 
-/// What a name must lead to.
-typedef struct Expectation {
-    const char *noun;
-    uint32_t flags;
-    bool subsystem, any_struct;
-} Expectation;
+/// A function's step, while its query is put together.
+typedef struct Draft {
+    Step *step;
+    const KeelProcessorDesc *desc;
+    KEEL_ARRAY(KeelTerm) terms;
+    KeelError *error;
+} Draft;
 
-static const Expectation a_member = {"a fragment or a tag", MEMBER_FLAGS, false, false};
-static const Expectation some_data = {"a fragment", DATA_FLAGS, false, false};
-static const Expectation shared_state = {"a fragment, a tag or a world subsystem", MEMBER_FLAGS,
-                                         true, false};
-static const Expectation by_argument_kind[] = {
-    [KEEL_ARGUMENT_FRAGMENT] = {"a fragment", KEEL_TYPE_FRAGMENT, false, false},
-    [KEEL_ARGUMENT_CHUNK_FRAGMENT] = {"a chunk fragment", KEEL_TYPE_CHUNK_FRAGMENT, false, false},
-    [KEEL_ARGUMENT_SHARED_FRAGMENT] = {"a shared fragment", KEEL_TYPE_SHARED_FRAGMENT, false,
-                                       false},
-    [KEEL_ARGUMENT_SUBSYSTEM] = {"a world subsystem", 0, true, false},
-    [KEEL_ARGUMENT_EVENT] = {"a reflected struct", 0, false, true},
-};
-
-KEEL_PRINTF(3, 4)
-static bool refuse(const Step *step, KeelError *error, const char *format, ...) {
-    char cause[sizeof error->cause];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    return keel_fail_at(error, KEEL_ERROR_INVALID, step->function->notes.place, "%s '%s' %s",
-                        keel_step_noun(step), step->function->name, cause);
-}
-
-static const KeelType *find_type(const Step *step, const char *name, const Expectation *expected,
-                                 KeelError *error) {
+static const KeelType *find_type(const Draft *draft, const char *name) {
     const KeelType *type = name ? keel_type_find(name) : NULL;
-    if (type && ((type->flags & expected->flags) ||
-                 (expected->subsystem && keel_type_is_a(type, KEEL_TYPE(KeelWorldSubsystem))) ||
-                 (expected->any_struct && type->kind == KEEL_KIND_STRUCT))) {
-        return type;
+    if (!type) {
+        refuse(draft->step, draft->error,
+               "names %s, which is not registered; does its module need to be listed in "
+               "\"depends\"?",
+               name ? name : "no type");
     }
-    refuse(step, error, "names %s, which is not %s", name ? name : "no type",
-           type ? expected->noun : "registered; does its module need to be listed in \"depends\"?");
-    return NULL;
+    return type;
 }
 
-static bool find_types(const Step *step, const char *const *names, const Expectation *expected,
-                       Types *types, KeelError *error) {
+static bool lists(const char *const *names, const char *name) {
     for (; names && *names; names++) {
-        const KeelType *type = find_type(step, *names, expected, error);
+        if (strcmp(*names, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static KeelPresence presence_of(const Draft *draft, const KeelType *type) {
+    return lists(draft->desc->any, type->name)        ? KEEL_PRESENCE_ANY
+           : lists(draft->desc->optional, type->name) ? KEEL_PRESENCE_OPTIONAL
+                                                      : KEEL_PRESENCE_ALL;
+}
+
+/// Adds a term like `model` for each name.
+static bool add_terms(Draft *draft, const char *const *names, KeelTerm model) {
+    for (; names && *names; names++) {
+        KeelTerm term = model;
+        term.type = find_type(draft, *names);
+        if (!term.type) {
+            return false;
+        }
+        term.presence = term.changed ? presence_of(draft, term.type) : term.presence;
+        keel_array_add(&draft->terms, term);
+    }
+    return true;
+}
+
+static bool add_options(Draft *draft) {
+    const KeelProcessorDesc *desc = draft->desc;
+    const KeelPresence elsewhere = KEEL_PRESENCE_ELSEWHERE;
+    return add_terms(draft, desc->with, (KeelTerm){.presence = KEEL_PRESENCE_ALL}) &&
+           add_terms(draft, desc->without, (KeelTerm){.presence = KEEL_PRESENCE_NONE}) &&
+           add_terms(draft, desc->any, (KeelTerm){.presence = KEEL_PRESENCE_ANY}) &&
+           add_terms(draft, desc->changed,
+                     (KeelTerm){.access = KEEL_ACCESS_READ, .changed = true}) &&
+           add_terms(draft, desc->reads, (KeelTerm){NULL, elsewhere, KEEL_ACCESS_READ, false}) &&
+           add_terms(draft, desc->writes, (KeelTerm){NULL, elsewhere, KEEL_ACCESS_WRITE, false});
+}
+
+static bool add_triggers(Draft *draft, Trigger trigger, const char *const *names) {
+    for (; names && *names; names++) {
+        const KeelType *type = find_type(draft, *names);
         if (!type) {
             return false;
         }
-        keel_array_add(types, type);
+        bool is_event = trigger == TRIGGER_EVENT;
+        if (is_event ? type->kind != KEEL_KIND_STRUCT : !(type->flags & MEMBER_FLAGS)) {
+            return refuse(draft->step, draft->error, "watches %s, which is not %s", type->name,
+                          is_event ? "a struct" : "a fragment or a tag");
+        }
+        keel_array_add(&draft->step->triggers[trigger], type);
     }
     return true;
 }
 
-static bool find_options(Step *step, Types *optional, KeelError *error) {
-    const KeelProcessorDesc *desc = step->desc;
-    const Expectation *an_event = &by_argument_kind[KEEL_ARGUMENT_EVENT];
-    return find_types(step, desc->with, &a_member, &step->filter.all, error) &&
-           find_types(step, desc->without, &a_member, &step->filter.none, error) &&
-           find_types(step, desc->any, &a_member, &step->filter.any, error) &&
-           find_types(step, desc->optional, &shared_state, optional, error) &&
-           find_types(step, desc->changed, &some_data, &step->changed, error) &&
-           find_types(step, desc->reads, &shared_state, &step->reads, error) &&
-           find_types(step, desc->writes, &shared_state, &step->written, error) &&
-           find_types(step, desc->add, &a_member, &step->triggers[TRIGGER_ADD], error) &&
-           find_types(step, desc->remove, &a_member, &step->triggers[TRIGGER_REMOVE], error) &&
-           find_types(step, desc->load, &a_member, &step->triggers[TRIGGER_LOAD], error) &&
-           find_types(step, desc->event, an_event, &step->triggers[TRIGGER_EVENT], error);
+static bool fits_kind(const KeelType *type, KeelArgumentKind kind) {
+    static const uint32_t flags[] = {[KEEL_ARGUMENT_FRAGMENT] = KEEL_TYPE_FRAGMENT,
+                                     [KEEL_ARGUMENT_CHUNK_FRAGMENT] = KEEL_TYPE_CHUNK_FRAGMENT,
+                                     [KEEL_ARGUMENT_SHARED_FRAGMENT] = KEEL_TYPE_SHARED_FRAGMENT};
+    return kind == KEEL_ARGUMENT_EVENT       ? type->kind == KEEL_KIND_STRUCT
+           : kind == KEEL_ARGUMENT_SUBSYSTEM ? keel_type_is_subsystem(type)
+                                             : (type->flags & flags[kind]) != 0;
 }
 
-static bool may_be_absent(const Step *step, const Types *optional, const KeelType *type) {
-    return keel_types_contain(optional, type) || keel_types_contain(&step->filter.any, type);
-}
-
-static bool add_argument(Step *step, const KeelArgumentDesc *desc, const Types *optional,
-                         KeelError *error) {
+static bool add_argument(Draft *draft, const KeelArgumentDesc *desc) {
+    Step *step = draft->step;
     Argument argument = {.kind = desc->kind, .writes = desc->writes};
     if (desc->kind <= KEEL_ARGUMENT_EVENT) {
-        argument.type = find_type(step, desc->type, &by_argument_kind[desc->kind], error);
+        argument.type = find_type(draft, desc->type);
         if (!argument.type) {
             return false;
         }
-        argument.optional = may_be_absent(step, optional, argument.type);
+        if (!fits_kind(argument.type, desc->kind)) {
+            return refuse(step, draft->error, "takes '%s' as another kind of type than %s is",
+                          desc->name, desc->type);
+        }
     }
-    keel_array_add(&step->arguments, argument);
-
-    bool of_entity = desc->kind <= KEEL_ARGUMENT_SHARED_FRAGMENT;
-    if (of_entity && !argument.optional) {
-        keel_array_add(&step->filter.all, argument.type);
+    if (desc->kind <= KEEL_ARGUMENT_SUBSYSTEM) {
+        keel_array_add(&draft->terms,
+                       (KeelTerm){argument.type, presence_of(draft, argument.type),
+                                  desc->writes ? KEEL_ACCESS_WRITE : KEEL_ACCESS_READ, false});
     }
-    if (argument.writes && desc->kind <= KEEL_ARGUMENT_SUBSYSTEM) {
-        keel_array_add(&step->written, argument.type);
-        step->writes_shared |= desc->kind == KEEL_ARGUMENT_SHARED_FRAGMENT;
-        step->serial |= step->writes_shared || desc->kind == KEEL_ARGUMENT_SUBSYSTEM;
+    if (desc->kind <= KEEL_ARGUMENT_SHARED_FRAGMENT || desc->kind == KEEL_ARGUMENT_ENTITY) {
+        step->form = FORM_CHUNKS;
     }
-    step->per_entity |= of_entity || desc->kind == KEEL_ARGUMENT_ENTITY;
     step->uses_commands |= desc->kind == KEEL_ARGUMENT_COMMANDS;
     step->uses_random |= desc->kind == KEEL_ARGUMENT_RANDOM;
+    step->uses_world |= desc->kind == KEEL_ARGUMENT_WORLD;
+    keel_array_add(&step->arguments, argument);
     return true;
 }
 
-static bool resolve(Step *step, KeelError *error) {
-    Types optional = {0};
-    bool ok = find_options(step, &optional, error);
-    for (size_t i = 0; ok && i < step->desc->argument_count; i++) {
-        ok = add_argument(step, &step->desc->arguments[i], &optional, error);
+/// A query that makes no sense is left empty, so that `configure` can go on.
+static KeelQuery *add_query(Step *step, const KeelQueryDesc *desc, KeelError *error) {
+    KeelError fault;
+    bool sound = keel_query_check(desc, &fault);
+    if (!sound && error->code == KEEL_OK) {
+        keel_candidate_fail(&step->candidate, error, fault.code, "%s", fault.cause);
     }
-    for (size_t i = 0; ok && i < step->changed.count; i++) {
-        if (!may_be_absent(step, &optional, step->changed.items[i])) {
-            keel_array_add(&step->filter.all, step->changed.items[i]);
+    keel_array_add(&step->queries, keel_query_new(sound ? desc : &(KeelQueryDesc){0}, step));
+    return keel_array_last(&step->queries);
+}
+
+static bool read_function(Draft *draft) {
+    const KeelProcessorDesc *desc = draft->desc;
+    Step *step = draft->step;
+    step->form = FORM_ONCE;
+    for (size_t i = 0; i < desc->argument_count; i++) {
+        if (!add_argument(draft, &desc->arguments[i])) {
+            return false;
         }
     }
-    keel_array_free(&optional);
-    const Filter *filter = &step->filter;
-    step->per_entity |= filter->all.count + filter->any.count + filter->none.count > 0;
+    if (!add_options(draft) || !add_triggers(draft, TRIGGER_ADD, desc->add) ||
+        !add_triggers(draft, TRIGGER_REMOVE, desc->remove) ||
+        !add_triggers(draft, TRIGGER_LOAD, desc->load) ||
+        !add_triggers(draft, TRIGGER_EVENT, desc->event)) {
+        return false;
+    }
+    const KeelQuery *query =
+        add_query(step,
+                  &(KeelQueryDesc){.terms = {draft->terms.items, draft->terms.count},
+                                   .signals = desc->signal,
+                                   .parents_first = desc->parents_first},
+                  draft->error);
+    const Filter *filter = &query->filter;
+    if (keel_query_picks_rows(query)) {
+        step->form = FORM_ROWS;
+    } else if (filter->all.count + filter->any.count + filter->none.count > 0) {
+        step->form = FORM_CHUNKS;
+    }
+    return draft->error->code == KEEL_OK;
+}
+
+static bool build_from_function(Step *step, KeelError *error) {
+    const KeelProcessorDesc *desc = step->candidate.function->details;
+    if (!desc || !desc->loop) {
+        return refuse(step, error, "has no loop; its details must be a KeelProcessorDesc");
+    }
+    if (desc->argument_count > KEEL_MAX_PARAMETERS) {
+        return refuse(step, error, "has more than KEEL_MAX_PARAMETERS (%d) parameters",
+                      KEEL_MAX_PARAMETERS);
+    }
+    bool has_avx2 = desc->loop_avx2 && keel_cpu_simd() == KEEL_SIMD_AVX2;
+    step->loop = has_avx2 ? desc->loop_avx2 : desc->loop;
+    step->stays_on_engine_thread |= desc->serial || desc->parents_first;
+    Draft draft = {.step = step, .desc = desc, .error = error};
+    bool ok = read_function(&draft);
+    keel_array_free(&draft.terms);
     return ok;
 }
 
-static bool check_filter(const Step *step, KeelError *error) {
-    for (size_t i = 0; i < step->filter.none.count; i++) {
-        const KeelType *type = step->filter.none.items[i];
-        if (keel_types_contain(&step->filter.all, type)) {
-            return refuse(step, error, "both needs and excludes %s, so it would never run",
-                          type->name);
+/// What a processor's object points to while it is configured.
+struct KeelProcessorState {
+    Step *step;
+    const Step *previous;
+    KeelError *error;
+};
+
+static bool build_from_class(Step *step, void *outer, const Step *previous, KeelError *error) {
+    struct KeelProcessorState state = {step, previous, error};
+    step->form = FORM_CLASS;
+    step->object =
+        previous ? previous->object : keel_object_new_or_panic(outer, step->candidate.type);
+    step->object->state = &state;
+    keel_processor_configure(step->object);
+    step->object->state = NULL;
+    return error->code == KEEL_OK;
+}
+
+KeelQuery *keel_processor_add_query(void *processor, const KeelQueryDesc *desc) {
+    const struct KeelProcessorState *state =
+        keel_object_cast_checked(processor, KeelProcessor)->state;
+    KEEL_REQUIRE(state, "keel_processor_add_query: call it from the keel_processor_configure of %s",
+                 keel_object_type(processor)->name);
+    size_t index = state->step->queries.count;
+    KeelQuery *query = add_query(state->step, desc, state->error);
+    // The object keeps the addresses that it had, which get the new queries only if all goes well.
+    bool had_one = state->previous && index < state->previous->queries.count;
+    return had_one ? state->previous->queries.items[index] : query;
+}
+
+static void add_once(Types *types, const KeelType *type) {
+    if (!keel_types_contain(types, type)) {
+        keel_array_add(types, type);
+    }
+}
+
+static void gather_access(Step *step, KeelAccess access) {
+    for (size_t i = 0; i < step->queries.count; i++) {
+        const KeelQuery *query = step->queries.items[i];
+        for (size_t k = 0; k < query->terms.count; k++) {
+            KeelTerm term = query->terms.items[k];
+            if (term.access != access) {
+                continue;
+            }
+            if (!keel_types_contain(&step->written, term.type)) {
+                add_once(access == KEEL_ACCESS_WRITE ? &step->written : &step->read, term.type);
+            }
+            if (term.presence == KEEL_PRESENCE_ELSEWHERE) {
+                add_once(&step->read_elsewhere, term.type);
+            }
         }
     }
-    return true;
 }
 
 static bool check_parallel_access(const Step *step, KeelError *error) {
-    if (step->desc->serial || !step->per_entity || step->phase == OBSERVER_PHASE) {
+    if (step->stays_on_engine_thread || step->form == FORM_ONCE || step->form == FORM_CLASS) {
         return true;
     }
-    if (step->desc->writes && step->desc->writes[0]) {
-        return refuse(step, error, "writes the %s of other entities; mark it serial",
-                      step->desc->writes[0]);
-    }
-    for (size_t i = 0; i < step->reads.count; i++) {
-        if (keel_types_contain(&step->written, step->reads.items[i])) {
-            return refuse(step, error, "writes %s and reads that of other entities; mark it serial",
-                          step->reads.items[i]->name);
+    for (size_t i = 0; i < step->read_elsewhere.count; i++) {
+        if (keel_types_contain(&step->written, step->read_elsewhere.items[i])) {
+            return refuse(step, error, "writes %s and uses that of other entities; mark it serial",
+                          step->read_elsewhere.items[i]->name);
         }
     }
     return true;
@@ -161,7 +252,7 @@ static bool check_parallel_access(const Step *step, KeelError *error) {
 
 // `present` is skipped when headless, so anything saved that it wrote would break determinism.
 static bool check_present(const Step *step, KeelError *error) {
-    if (step->phase != KEEL_PHASE_PRESENT) {
+    if (step->candidate.phase != KEEL_PHASE_PRESENT) {
         return true;
     }
     if (step->uses_commands) {
@@ -172,8 +263,8 @@ static bool check_present(const Step *step, KeelError *error) {
         for (size_t k = 0; k < type->property_count; k++) {
             if (!(type->properties[k].flags & KEEL_PROPERTY_TRANSIENT)) {
                 return refuse(step, error,
-                              "writes %s, whose field '%s' is saved, in the phase 'present'; make "
-                              "the parameter const, or the field transient",
+                              "writes %s, whose field '%s' is saved, in the phase 'present'; only "
+                              "read it, or make the field transient",
                               type->name, type->properties[k].name);
             }
         }
@@ -181,40 +272,34 @@ static bool check_present(const Step *step, KeelError *error) {
     return true;
 }
 
-static bool check_desc(const Step *step, KeelError *error) {
-    const KeelProcessorDesc *desc = step->desc;
-    if (!desc || !desc->loop) {
-        return refuse(step, error, "has no loop; its details must be a KeelProcessorDesc");
-    }
-    if (desc->argument_count > KEEL_MAX_PARAMETERS) {
-        return refuse(step, error, "has more than KEEL_MAX_PARAMETERS (%d) parameters",
-                      KEEL_MAX_PARAMETERS);
-    }
-    return (unsigned)desc->phase < KEEL_PHASE_COUNT || refuse(step, error, "has an unknown phase");
+static bool build(Step *step, void *outer, const Step *previous, KeelError *error) {
+    const Candidate *candidate = &step->candidate;
+    step->stays_on_engine_thread = candidate->phase > KEEL_PHASE_FRAME_END;
+    bool ok = candidate->function ? build_from_function(step, error)
+                                  : build_from_class(step, outer, previous, error);
+    gather_access(step, KEEL_ACCESS_WRITE);
+    gather_access(step, KEEL_ACCESS_READ);
+    return ok && check_parallel_access(step, error) && check_present(step, error);
 }
 
-static bool build(Step *step, KeelError *error) {
-    if (!check_desc(step, error)) {
-        return false;
-    }
-    const KeelProcessorDesc *desc = step->desc;
-    step->phase = step->phase == OBSERVER_PHASE ? OBSERVER_PHASE : desc->phase;
-    step->serial = desc->serial;
-    step->loop =
-        desc->loop_avx2 && keel_cpu_simd() == KEEL_SIMD_AVX2 ? desc->loop_avx2 : desc->loop;
-    return resolve(step, error) && check_filter(step, error) &&
-           check_parallel_access(step, error) && check_present(step, error);
-}
-
-Step *keel_step_create(const KeelFunction *function, KeelError *error) {
+Step *keel_step_create(const Candidate *candidate, void *outer, const Step *previous,
+                       KeelError *error) {
     Step *step = KEEL_NEW(Step);
-    step->function = function;
-    step->desc = function->details;
-    step->phase = function->role == KEEL_ROLE_OBSERVER ? OBSERVER_PHASE : 0;
-    step->name_hash = keel_hash_bytes(function->full_name, strlen(function->full_name), 0);
-    if (!build(step, error)) {
-        keel_step_destroy(step);
-        return NULL;
+    step->candidate = (Candidate){.function = candidate->function,
+                                  .type = candidate->type,
+                                  .name = candidate->name,
+                                  .full_name = candidate->full_name,
+                                  .place = candidate->place,
+                                  .phase = candidate->phase,
+                                  .group = keel_string_copy(&candidate->group)};
+    step->name_hash = keel_hash_bytes(candidate->full_name, strlen(candidate->full_name), 0);
+    KeelError fault = {.code = KEEL_OK};
+    if (build(step, outer, previous, &fault)) {
+        return step;
     }
-    return step;
+    if (error) {
+        *error = fault;
+    }
+    keel_step_destroy(step);
+    return NULL;
 }

@@ -2,6 +2,8 @@
 
 #include <keel/core/memory.h>
 
+#include <string.h>
+
 static uint32_t shared_count(const Archetype *archetype) {
     return archetype->cell_count - archetype->shared_begin;
 }
@@ -110,6 +112,7 @@ static void leave_group(Storage *storage, Chunk *chunk) {
         keel_array_last(&storage->populated)->populated_index = archetype->populated_index;
         keel_array_remove_swap(&storage->populated, archetype->populated_index);
     }
+    storage->revision++;
     storage->layout_version++;
 }
 
@@ -129,11 +132,18 @@ static Chunk *add_chunk(Storage *storage, Group *group, size_t rows) {
     return chunk;
 }
 
-static void remove_chunk(Storage *storage, Chunk *chunk) {
+void keel_storage_drop_chunk(Storage *storage, Chunk *chunk) {
     leave_group(storage, chunk);
     storage->chunks.items[chunk->id] = NULL;
     keel_array_add(&storage->free_chunk_ids, chunk->id);
     keel_chunk_destroy(chunk);
+}
+
+static void reserve_rows(Storage *storage, Chunk *chunk, size_t rows) {
+    if (chunk->count + rows > chunk->capacity && chunk->capacity < chunk->archetype->max_rows) {
+        keel_array_add(&storage->outgrown, keel_chunk_grow(chunk, chunk->count + rows));
+        storage->layout_version++;
+    }
 }
 
 Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows) {
@@ -146,10 +156,7 @@ Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows) {
     if (!chunk) {
         return add_chunk(storage, group, rows);
     }
-    if (chunk->count + rows > chunk->capacity && chunk->capacity < max_rows) {
-        keel_array_add(&storage->outgrown, keel_chunk_grow(chunk, chunk->count + rows));
-        storage->layout_version++;
-    }
+    reserve_rows(storage, chunk, rows);
     return chunk;
 }
 
@@ -181,13 +188,58 @@ void keel_storage_append(Storage *storage, Chunk *chunk, uint32_t count) {
     storage->free_handles.count = next_free;
     storage->slots.count += fresh;
     storage->entity_count += count;
+    storage->revision++;
     chunk->count += count;
     chunk->arrived = storage->clock;
 }
 
+KeelEntity keel_storage_take_handle(Storage *storage) {
+    if (storage->free_handles.count > 0) {
+        return keel_array_pop(&storage->free_handles);
+    }
+    KEEL_REQUIRE(storage->slots.count < MAX_ENTITIES, "a world is limited to %u entities",
+                 MAX_ENTITIES);
+    keel_array_add(&storage->slots, (Slot){0});
+    return (KeelEntity){(uint32_t)storage->slots.count - 1, 1};
+}
+
+static Rows copy_rows(Storage *storage, Rows from, Chunk *to, uint32_t odd_column) {
+    uint32_t room = to->capacity - to->count;
+    Rows landed = {to, to->count, from.count < room ? from.count : room};
+    uint32_t from_columns = from.chunk->archetype->column_count;
+    uint32_t to_columns = to->archetype->column_count;
+    uint32_t common = from_columns < to_columns ? from_columns : to_columns;
+    for (uint32_t i = 0; i < common; i++) {
+        const Cell *source = &from.chunk->cells[i < odd_column ? i : i + from_columns - common];
+        const Cell *target = &to->cells[i < odd_column ? i : i + to_columns - common];
+        memcpy(keel_cell_at(target, landed.first), keel_cell_at(source, from.first),
+               landed.count * source->stride);
+    }
+    const KeelEntity *entities = from.chunk->entities + from.first;
+    memcpy(to->entities + landed.first, entities, landed.count * sizeof(KeelEntity));
+    Slot *slots = storage->slots.items;
+    uint32_t location = to->id << ROW_BITS | landed.first;
+    for (uint32_t i = 0; i < landed.count; i++) {
+        slots[entities[i].index].location = location + i;
+    }
+    to->count += landed.count;
+    to->arrived = storage->clock;
+    return landed;
+}
+
+Rows keel_storage_pour(Storage *storage, Rows from, Group *to, uint32_t odd_column) {
+    return copy_rows(storage, from, keel_storage_make_room(storage, to, from.count), odd_column);
+}
+
+void keel_storage_merge(Storage *storage, Chunk *from, Chunk *to) {
+    reserve_rows(storage, to, from->count);
+    copy_rows(storage, (Rows){from, 0, from->count}, to, NO_MEMBER);
+    keel_storage_drop_chunk(storage, from);
+}
+
 void keel_storage_review(Storage *storage, Chunk *chunk) {
     if (chunk->count == 0) {
-        remove_chunk(storage, chunk);
+        keel_storage_drop_chunk(storage, chunk);
     } else {
         open_chunk(chunk);
     }
@@ -209,7 +261,7 @@ void keel_storage_destroy_chunk(Storage *storage, Chunk *chunk) {
     }
     storage->free_handles.count = free_count;
     storage->entity_count -= chunk->count;
-    remove_chunk(storage, chunk);
+    keel_storage_drop_chunk(storage, chunk);
 }
 
 void keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to) {

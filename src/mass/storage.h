@@ -30,6 +30,7 @@ typedef struct Storage {
     size_t entity_count;
     uint64_t clock;          ///< What a change is marked with.
     uint64_t layout_version; ///< Grows whenever a chunk comes, goes or moves.
+    uint64_t revision;       ///< Grows whenever a row does.
 
     KEEL_ARRAY(uint32_t) free_chunk_ids;
     KEEL_ARRAY(Archetype *) populated;
@@ -45,6 +46,12 @@ typedef struct Row {
     Chunk *chunk;
     uint32_t index;
 } Row;
+
+/// Rows that lie together.
+typedef struct Rows {
+    Chunk *chunk;
+    uint32_t first, count;
+} Rows;
 
 KEEL_ALWAYS_INLINE Row keel_storage_find(const Storage *storage, KeelEntity entity) {
     if (KEEL_UNLIKELY(entity.index >= storage->slots.count)) {
@@ -66,13 +73,16 @@ KEEL_ALWAYS_INLINE SharedValue *keel_chunk_shared(const Chunk *chunk, uint32_t i
     return chunk->group->shared[index - chunk->archetype->shared_begin];
 }
 
-/// Records a write to member `index` of a chunk.
+/// Where the last write to member `index` of a chunk is recorded.
+KEEL_ALWAYS_INLINE uint64_t *keel_chunk_mark_of(const Chunk *chunk, uint32_t index) {
+    return KEEL_LIKELY(index < chunk->archetype->shared_begin)
+               ? (uint64_t *)&chunk->cells[index].changed
+               : &keel_chunk_shared(chunk, index)->changed;
+}
+
+/// Records a write. Threads that work on rows of one chunk may do so at once.
 KEEL_ALWAYS_INLINE void keel_chunk_mark(Chunk *chunk, uint32_t index, uint64_t clock) {
-    if (KEEL_LIKELY(index < chunk->archetype->shared_begin)) {
-        chunk->cells[index].changed = clock;
-    } else {
-        keel_chunk_shared(chunk, index)->changed = clock;
-    }
+    __atomic_store_n(keel_chunk_mark_of(chunk, index), clock, __ATOMIC_RELAXED);
 }
 
 /// The archetype's group with the values in `storage->group_key`. It must get a chunk at once.
@@ -121,6 +131,7 @@ KEEL_ALWAYS_INLINE KeelEntity keel_storage_append_one(Storage *storage, Chunk *c
     keel_storage_seat(storage, entity, chunk, chunk->count++);
     chunk->arrived = storage->clock;
     storage->entity_count++;
+    storage->revision++;
     return entity;
 }
 
@@ -131,6 +142,7 @@ void keel_storage_review(Storage *storage, Chunk *chunk);
 KEEL_ALWAYS_INLINE void keel_storage_vacate(Storage *storage, Row row) {
     Chunk *chunk = row.chunk;
     uint32_t last = --chunk->count;
+    storage->revision++;
     if (row.index != last) {
         // Fill the hole from the last row, so that the arrays stay dense.
         const Cell *end = chunk->cells + chunk->archetype->column_count;
@@ -188,7 +200,20 @@ KEEL_ALWAYS_INLINE void keel_storage_destroy(Storage *storage, Row row) {
 /// Destroys a chunk and every entity in it.
 void keel_storage_destroy_chunk(Storage *storage, Chunk *chunk);
 
-/// Hands a whole chunk to a group whose archetype differs only in its tags.
+/// Moves as many of the rows as fit to the next chunk of `to`, as `keel_storage_move` does, and
+/// returns where they went. Once a chunk's rows have all gone, drop it.
+Rows keel_storage_pour(Storage *storage, Rows from, Group *to, uint32_t odd_column);
+
+/// Frees a chunk whose rows have been poured out.
+void keel_storage_drop_chunk(Storage *storage, Chunk *chunk);
+
+/// Moves all the rows of `from` to a chunk of its group that can hold them, and frees it.
+void keel_storage_merge(Storage *storage, Chunk *from, Chunk *to);
+
+/// A handle that names no entity yet.
+KeelEntity keel_storage_take_handle(Storage *storage);
+
+/// Hands a whole chunk to a group whose archetype has the same cells.
 void keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to);
 
 /// Frees the blocks that chunks have outgrown.

@@ -1,7 +1,10 @@
 #include <keel/mass/world.h>
 
+#include "mass/compact.h"
+#include "mass/flush.h"
 #include "mass/observers.h"
 #include "mass/phase.h"
+#include "mass/profile.h"
 
 #include <keel/core/memory.h>
 
@@ -34,20 +37,20 @@ static KeelWorldDesc with_defaults(const KeelWorldDesc *given) {
     return desc;
 }
 
-static Schedule *create_schedule(const void *heap, const KeelWorldDesc *desc,
-                                 const Functions *added, KeelError *error) {
-    return keel_schedule_create(&(ScheduleDesc){heap, desc->runs_on, desc->unfused, added}, error);
+static void init_queue(CommandQueue *queue, const SharedValues *shared) {
+    keel_command_buffer_init(&queue->buffers[0], shared);
+    keel_command_buffer_init(&queue->buffers[1], shared);
+    queue->open = &queue->buffers[0];
 }
 
-static void attach_steps(KeelWorld *world) {
-    const Steps *steps = &world->state->schedule->steps;
-    for (size_t i = 0; i < steps->count; i++) {
-        keel_step_attach(steps->items[i], world);
-    }
+static void free_queue(CommandQueue *queue) {
+    keel_command_buffer_free(&queue->buffers[0]);
+    keel_command_buffer_free(&queue->buffers[1]);
 }
 
-static World *create_state(const KeelWorldDesc *desc, Schedule *schedule) {
+static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule *schedule) {
     World *state = KEEL_NEW(World);
+    state->object = world;
     state->desc = *desc;
     state->desc.subsystems = NULL;
     state->desc.subsystem_count = 0;
@@ -56,29 +59,41 @@ static World *create_state(const KeelWorldDesc *desc, Schedule *schedule) {
     state->storage.clock = 1;
     state->worker_count = keel_tasks_thread_count(desc->tasks);
     state->workers = KEEL_NEW_ARRAY(KeelCommands, state->worker_count);
+    state->spans = KEEL_NEW_ARRAY(Spans, state->worker_count);
     for (uint32_t i = 0; i < state->worker_count; i++) {
         keel_command_buffer_init(&state->workers[i], &state->storage.shared);
     }
-    for (size_t i = 0; i < KEEL_COUNT(state->reaction_buffers); i++) {
-        keel_command_buffer_init(&state->reaction_buffers[i], &state->storage.shared);
-    }
-    state->reactions = &state->reaction_buffers[0];
+    init_queue(&state->reactions, &state->storage.shared);
+    init_queue(&state->deferred, &state->storage.shared);
     return state;
 }
 
 static void free_state(World *state) {
     for (uint32_t i = 0; i < state->worker_count; i++) {
         keel_command_buffer_free(&state->workers[i]);
-    }
-    for (size_t i = 0; i < KEEL_COUNT(state->reaction_buffers); i++) {
-        keel_command_buffer_free(&state->reaction_buffers[i]);
+        keel_array_free(&state->spans[i]);
     }
     keel_free(state->workers);
+    keel_free(state->spans);
+    free_queue(&state->reactions);
+    free_queue(&state->deferred);
     keel_array_free(&state->segments);
+
+    keel_schedule_destroy(state->schedule);
+    while (state->queries.count > 0) {
+        keel_query_delete(state->queries.keys[state->queries.count - 1]);
+    }
+    keel_set_free(&state->queries);
+    keel_set_free(&state->listeners);
+    keel_set_free(&state->watched);
     keel_array_free(&state->added);
+    keel_alarms_free(&state->alarms);
+
+    keel_array_free(&state->landings);
+    keel_set_free(&state->reserved);
+    keel_hierarchy_free(&state->hierarchy);
     keel_recipes_free(&state->recipes);
     keel_storage_free(&state->storage);
-    keel_schedule_destroy(state->schedule);
     keel_free(state);
 }
 
@@ -91,14 +106,19 @@ static void tell_subsystems(World *state, void (*hook)(KeelWorldSubsystem *)) {
     state->stepping = was_stepping;
 }
 
+static Schedule *first_schedule(void *outer, const KeelWorldDesc *desc, KeelError *error) {
+    return keel_schedule_create(
+        &(ScheduleDesc){.outer = outer, .runs_on = desc->runs_on, .unfused = desc->unfused}, error);
+}
+
 KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *error) {
     KeelWorldDesc settings = with_defaults(desc);
-    Schedule *schedule = create_schedule(outer, &settings, NULL, error);
+    KeelWorld *world = keel_object_new(outer, KeelWorld);
+    Schedule *schedule = first_schedule(world, &settings, error);
     if (!schedule) {
         return NULL;
     }
-    KeelWorld *world = keel_object_new(outer, KeelWorld);
-    World *state = world->state = create_state(&settings, schedule);
+    World *state = world->state = create_state(world, &settings, schedule);
 
     state->activity = ACTIVITY_STARTING;
     keel_subsystems_initialize(&state->subsystems,
@@ -106,18 +126,24 @@ KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *
                                                      .base = KEEL_TYPE(KeelWorldSubsystem),
                                                      .templates = settings.subsystems,
                                                      .template_count = settings.subsystem_count});
-    attach_steps(world);
+    keel_world_attach_all(state);
     state->activity = ACTIVITY_IDLE;
     tell_subsystems(state, keel_world_subsystem_post_initialize);
     return world;
 }
 
-bool keel_world_check(const void *outer, const KeelWorldDesc *desc, KeelError *error) {
+bool keel_world_check(void *outer, const KeelWorldDesc *desc, KeelSchedule *schedule,
+                      KeelError *error) {
     KeelWorldDesc settings = with_defaults(desc);
-    Schedule *schedule = create_schedule(outer, &settings, NULL, error);
-    bool ok = schedule != NULL;
-    keel_schedule_destroy(schedule);
-    return ok;
+    Schedule *solved = first_schedule(outer, &settings, error);
+    if (!solved) {
+        return false;
+    }
+    if (schedule) {
+        *schedule = keel_schedule_describe(solved);
+    }
+    keel_schedule_destroy(solved);
+    return true;
 }
 
 // Every observer sees the whole world still there. What they ask for is dropped with it.
@@ -128,10 +154,11 @@ static void end_entities(World *state) {
         for (size_t k = 0; k < archetype->chunks.count; k++) {
             Chunk *chunk = archetype->chunks.items[k];
             keel_observers_notify(state, &notice, (Rows){chunk, 0, chunk->count});
-            keel_command_buffer_clear(state->reactions);
+            keel_command_buffer_clear(state->reactions.open);
         }
     }
     state->ended = true;
+    keel_hierarchy_free(&state->hierarchy);
     keel_storage_clear(&state->storage);
 }
 
@@ -160,11 +187,26 @@ static World *begin_stepping(KeelWorld *world, const char *call) {
         keel_world_begin_play(world);
     }
     state->stepping = true;
+    keel_flush_deferred(state);
     return state;
+}
+
+static void end_frame(World *state) {
+    keel_flush_deferred(state);
+    if (state->frame.number % COMPACTION_INTERVAL == COMPACTION_INTERVAL - 1) {
+        keel_storage_compact(&state->storage);
+    }
+    keel_shared_values_sweep(&state->storage.shared);
+    state->key_count = 0;
+    state->frame.number++;
+    state->frame.time = (double)state->frame.number * state->desc.frame_seconds;
+    state->stepping = false;
 }
 
 void keel_world_step(KeelWorld *world) {
     World *state = begin_stepping(world, "keel_world_step");
+    uint64_t start = keel_profile_now(state);
+    keel_signals_ring(state);
     for (KeelPhase phase = KEEL_PHASE_PRE_PHYSICS; phase <= KEEL_PHASE_FRAME_END; phase++) {
         keel_phase_run(state, phase);
     }
@@ -172,11 +214,8 @@ void keel_world_step(KeelWorld *world) {
         keel_world_subsystem_tick((KeelWorldSubsystem *)keel_subsystems_at(&state->subsystems, i),
                                   &state->frame);
     }
-    keel_shared_values_sweep(&state->storage.shared);
-    state->observer_calls = 0;
-    state->frame.number++;
-    state->frame.time = (double)state->frame.number * state->desc.frame_seconds;
-    state->stepping = false;
+    end_frame(state);
+    keel_profile_span(state, "frame", start);
 }
 
 static void run_in_real_time(World *state, KeelPhase phase, float seconds, float alpha) {
@@ -197,50 +236,16 @@ void keel_world_present(KeelWorld *world, float seconds, float alpha) {
                      alpha);
 }
 
-static void replace_schedule(KeelWorld *world, Schedule *schedule) {
-    World *state = world->state;
-    const Steps *old_steps = &state->schedule->steps;
-    for (size_t i = 0; i < schedule->steps.count; i++) {
-        Step *step = schedule->steps.items[i];
-        for (size_t k = 0; step->changed.count > 0 && k < old_steps->count; k++) {
-            if (old_steps->items[k]->function == step->function) {
-                step->last_run = old_steps->items[k]->last_run;
-            }
-        }
-    }
-    for (size_t i = 0; i < state->storage.archetypes.count; i++) {
-        keel_archetype_forget_matches(state->storage.archetypes.values[i]);
-    }
-    keel_schedule_destroy(state->schedule);
-    state->schedule = schedule;
-    attach_steps(world);
-}
-
-bool keel_world_add_processor(KeelWorld *world, const char *name, KeelError *error) {
-    World *state = keel_world_idle_state(world, "keel_world_add_processor");
-    const KeelFunction *function = keel_function_find(name, error);
-    if (!function) {
-        return false;
-    }
-    if (function->role != KEEL_ROLE_PROCESSOR && function->role != KEEL_ROLE_OBSERVER) {
-        return keel_fail(error, KEEL_ERROR_TYPE, "'%s' is not a processor or an observer", name);
-    }
-    keel_array_add(&state->added, function);
-    Schedule *schedule = create_schedule(world, &state->desc, &state->added, error);
-    if (!schedule) {
-        state->added.count--;
-        return false;
-    }
-    replace_schedule(world, schedule);
-    return true;
-}
-
 const KeelFrame *keel_world_frame(const KeelWorld *world) {
     return &keel_world_state(world, "keel_world_frame")->frame;
 }
 
 uint64_t keel_world_seed(const KeelWorld *world) {
     return keel_world_state(world, "keel_world_seed")->desc.seed;
+}
+
+const KeelType *keel_world_position_type(const KeelWorld *world) {
+    return keel_world_state(world, "keel_world_position_type")->desc.position;
 }
 
 KeelTasks *keel_world_tasks(const KeelWorld *world) {

@@ -62,6 +62,14 @@ uint64_t keel_world_hash(const KeelWorld *world) {
         meet_object(&hasher, keel_subsystems_at(&state->subsystems, i));
     }
 
+    for (size_t i = 0; i < state->schedule->steps.count; i++) {
+        const Step *step = state->schedule->steps.items[i];
+        // The hash is the same with a window and without, so it leaves out what only runs with one.
+        if (step->object && step->candidate.phase <= KEEL_PHASE_FRAME_END) {
+            meet_object(&hasher, step->object);
+        }
+    }
+
     uint64_t hash = 0;
     for (uint32_t index = 0; index < storage->slots.count; index++) {
         KeelEntity entity = {index, storage->slots.items[index].generation};

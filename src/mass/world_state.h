@@ -2,8 +2,12 @@
 #pragma once
 
 #include "mass/command_buffer.h"
-#include "mass/schedule.h"
+#include "mass/plan.h"
+#include "mass/relatives.h"
+#include "mass/signals.h"
 #include "mass/spawn.h"
+
+#include <keel/core/set.h>
 
 /// What the world is in the middle of. Entities can be changed directly only while it is idle.
 typedef enum Activity {
@@ -13,30 +17,50 @@ typedef enum Activity {
     ACTIVITY_OBSERVING,
 } Activity;
 
-typedef struct KeelWorldState {
+/// Two buffers, so that commands can be issued into one while the other's are applied.
+typedef struct CommandQueue {
+    KeelCommands *open;
+    KeelCommands buffers[2];
+    bool is_draining;
+} CommandQueue;
+
+typedef KEEL_ARRAY(KeelSpan) Spans;
+
+struct KeelWorldState {
     Storage storage;
     Activity activity;
     bool stepping; ///< A frame, `input` or `present` is under way.
     bool playing;
     bool ended; ///< Its entities have ended, and observers run no more.
     Recipes recipes;
+    Hierarchy hierarchy;
+    KEEL_SET(KeelEntity) reserved;
+    KEEL_ARRAY(Rows) landings; ///< Scratch: rows that wait for their observers.
 
-    /// Observers write into `reactions` while the round before is applied from the other buffer.
-    KeelCommands *reactions;
-    KeelCommands reaction_buffers[2];
+    CommandQueue reactions; ///< The observers' commands.
+    CommandQueue deferred;  ///< The world's own.
     const Step *last_reactor;
-    uint64_t observer_calls; ///< Since the last frame ended.
+    uint64_t key_count; ///< Calls of `keel_world_next_key` since the last frame ended.
 
-    KeelCommands *workers; ///< A buffer for each thread.
+    // One of each for every thread.
+    KeelCommands *workers;
+    Spans *spans;
     uint32_t worker_count;
     Segments segments;
 
     Schedule *schedule;
-    Functions added;
+    Identities added;
+    const Step *executing;              ///< The class whose queries may run now.
+    KEEL_SET(KeelQuery *) queries;      ///< The steps' and the world's own.
+    KEEL_SET(KeelQuery *) listeners;    ///< Those that wait for signals.
+    KEEL_SET(const KeelType *) watched; ///< Those whose changes a query has asked about.
+    Alarms alarms;
+
+    KeelWorld *object;
     KeelFrame frame;
     KeelWorldDesc desc;
     KeelSubsystemCollection subsystems;
-} World;
+};
 
 KEEL_NO_RETURN void keel_world_refuse(const KeelWorld *world, const char *call);
 
@@ -61,3 +85,26 @@ KEEL_ALWAYS_INLINE World *keel_world_idle_state(const KeelWorld *world, const ch
 KEEL_INLINE uint64_t keel_world_frame_key(const World *world) {
     return keel_hash_mix(keel_hash_mix(0, world->desc.seed), world->frame.number);
 }
+
+/// A key that differs from all others of the frame, for work that has no place in the schedule.
+KEEL_INLINE uint64_t keel_world_next_key(World *world) {
+    return keel_hash_mix(keel_world_frame_key(world), KEEL_PHASE_COUNT + world->key_count++);
+}
+
+/// The world's own buffer, ready for commands.
+KEEL_INLINE KeelCommands *keel_world_open_commands(World *world) {
+    KeelCommands *buffer = world->deferred.open;
+    if (buffer->commands.count == 0) {
+        // Merely looking at entities must leave no trace, so this takes no key of its own.
+        keel_command_buffer_begin(buffer, 0,
+                                  keel_hash_mix(keel_world_frame_key(world), ~world->key_count));
+    }
+    return buffer;
+}
+
+/// Joins the steps and queries to the world's subsystems, once those have been made or changed.
+void keel_world_attach_all(World *world);
+
+/// Solves the schedule anew, as for changed code, and joins it to the world. On failure the old one
+/// stays.
+bool keel_world_reschedule(World *world, KeelError *error);

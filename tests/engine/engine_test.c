@@ -170,7 +170,7 @@ TEST(subsystems_hear_of_each_stage_of_a_level) {
     keel_engine_destroy(engine);
     assert_story("initialize:0 post_initialize:0 begin_play:4 frame0 deinitialize:0 ");
 
-    assert_true(keel_engine_check(&desc, NULL));
+    assert_true(keel_engine_check(&desc, NULL, NULL));
     assert_story("");
 }
 
@@ -244,7 +244,7 @@ TEST(every_error_of_a_failed_start_is_listed) {
     KeelErrors errors = {0};
     const char *project = write_project(
         plain_project, "{\"$type\": \"Level\", \"id\": \"main\", \"colour\": 1, \"size\": 2}");
-    assert_false(keel_engine_check(&(KeelEngineDesc){.project = project, .errors = &errors}, NULL));
+    assert_false(keel_engine_check(&(KeelEngineDesc){.project = project, .errors = &errors}, NULL, NULL));
     assert_int_equal(errors.count, 2);
     keel_array_free(&errors);
 }

@@ -75,7 +75,7 @@ static void drop_modules(void) {
 static const char *outcome_on(uint32_t runs_on) {
     memset(trail, 0, sizeof trail);
     KeelWorldDesc desc = {.runs_on = runs_on};
-    bool would_work = keel_world_check(fixture_heap(), &desc, NULL);
+    bool would_work = keel_world_check(fixture_heap(), &desc, NULL, NULL);
     KeelWorld *world = keel_world_create(fixture_heap(), &desc, &error);
     assert_int_equal(would_work, world != NULL);
     if (world) {
@@ -143,7 +143,7 @@ TEST(an_order_that_the_phases_rule_out_is_refused) {
 
 TEST(an_unknown_name_gets_a_suggestion) {
     ADD_MODULE("game", {"a", {.after = NAMES("brun")}}, {"burn", {0}});
-    assert_contains(outcome(), "no processor or group has that name; did you mean \"burn\"?");
+    assert_contains(outcome(), "no processor has that name; did you mean \"burn\"?");
 }
 
 TEST(an_ambiguous_name_asks_for_its_module) {
@@ -194,9 +194,9 @@ TEST(access_that_would_break_determinism_is_refused) {
     const KeelArgumentDesc health = {"health", KEEL_ARGUMENT_FRAGMENT, "Health", true};
     const KeelArgumentDesc commands = {"commands", KEEL_ARGUMENT_COMMANDS, NULL, false};
     ADD_MODULE("game", {"a", {&health, 1, .reads = NAMES("Health")}});
-    assert_contains(outcome(), "writes Health and reads that of other entities; mark it serial");
+    assert_contains(outcome(), "writes Health and uses that of other entities; mark it serial");
     ADD_MODULE("game", {"a", {&health, 1, .writes = NAMES("Position")}});
-    assert_contains(outcome(), "writes the Position of other entities; mark it serial");
+    assert_contains(outcome(), "writes Position and uses that of other entities; mark it serial");
     ADD_MODULE("game", {"a", {&health, 1, .phase = KEEL_PHASE_PRESENT}});
     assert_contains(outcome(), "writes Health, whose field 'value' is saved");
     ADD_MODULE("game", {"a", {&commands, 1, .phase = KEEL_PHASE_PRESENT}});
@@ -205,7 +205,7 @@ TEST(access_that_would_break_determinism_is_refused) {
 
 TEST(a_query_that_makes_no_sense_is_refused) {
     ADD_MODULE("game", {"a", {.with = NAMES("Hit")}});
-    assert_contains(outcome(), "names Hit, which is not a fragment or a tag");
+    assert_contains(outcome(), "names Hit, which is not a fragment, a tag or");
     ADD_MODULE("game", {"a", {.without = NAMES("Nothing")}});
     assert_contains(outcome(), "names Nothing, which is not registered");
     ADD_MODULE("game", {"a", {.with = NAMES("Dead"), .without = NAMES("Dead")}});

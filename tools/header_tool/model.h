@@ -72,6 +72,7 @@ typedef enum ArgumentKind {
     ARGUMENT_RANDOM,
     ARGUMENT_COMMANDS,
     ARGUMENT_CAUSE,
+    ARGUMENT_SIGNALS,
 } ArgumentKind;
 
 /// A parameter of a processor or an observer.

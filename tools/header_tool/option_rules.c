@@ -65,6 +65,8 @@ static const OptionRule rules[] = {
     {"writes", LOOPS, FORM_NAMES, NULL},
     {"serial", MARKED_PROCESSOR, FORM_SWITCH, NULL},
     {"manual", MARKED_PROCESSOR | MARKED_OBSERVER, FORM_SWITCH, NULL},
+    {"signal", MARKED_PROCESSOR, FORM_NAMES, NULL},
+    {"parents_first", MARKED_PROCESSOR, FORM_SWITCH, NULL},
     {"runs_on", LOOPS, FORM_NAMES, NULL},
     {"meta.", ~0U, FORM_EXPRESSION, NULL},
 };

@@ -14,7 +14,8 @@ static const char *role_name(const Function *function) {
 
 static bool may_run_in_parallel(const Function *function) {
     return function->role == KEEL_ROLE_PROCESSOR &&
-           !marker_option(function->notes.marker, "serial");
+           !marker_option(function->notes.marker, "serial") &&
+           !marker_option(function->notes.marker, "parents_first");
 }
 
 static size_t trigger_count(const Marker *marker) {
@@ -92,7 +93,8 @@ static void check_option(const Reader *reader, const Function *function, const O
     } else if (text_equal(key, "runs_on")) {
         check_choice(option, worlds);
     } else if (option->value && !text_equal(key, "group") && !text_equal(key, "before") &&
-               !text_equal(key, "after") && !text_starts_with(key, "meta.")) {
+               !text_equal(key, "after") && !text_equal(key, "signal") &&
+               !text_starts_with(key, "meta.")) {
         check_named_type(reader, option);
     }
     if (text_equal(key, "writes") && may_run_in_parallel(function)) {
@@ -134,6 +136,12 @@ static const char *read_by_value(const Reader *reader, const Function *function,
 static const char *read_service(const Function *function, Argument *argument) {
     if (argument->kind == ARGUMENT_FRAME && argument->writes) {
         return "could change the frame; write 'const KeelFrame *'";
+    }
+    if (argument->kind == ARGUMENT_SIGNALS && argument->writes) {
+        return "could change the signals; write 'const KeelSignals *'";
+    }
+    if (argument->kind == ARGUMENT_SIGNALS && !marker_option(function->notes.marker, "signal")) {
+        return "would always be empty; add 'signal = Name' to a processor's marker";
     }
     if (argument->kind == ARGUMENT_WORLD && argument->writes && may_run_in_parallel(function)) {
         return "could write the world from many threads; write 'const KeelWorld *', or add "
@@ -201,6 +209,7 @@ static const char *read_argument(const Reader *reader, const Function *function,
     } services[] = {{"KeelFrame", ARGUMENT_FRAME},
                     {"KeelWorld", ARGUMENT_WORLD},
                     {"KeelRandom", ARGUMENT_RANDOM},
+                    {"KeelSignals", ARGUMENT_SIGNALS},
                     {"KeelCommands", ARGUMENT_COMMANDS}};
     CXType target = type_pointee(type);
     if (target.kind == CXType_Invalid) {

@@ -105,7 +105,7 @@ static void write_variant(Output *output, const char *name, const LoopLists *lis
 static void write_arguments(Output *output, const Function *function) {
     static const char *const kinds[] = {
         "FRAGMENT", "CHUNK_FRAGMENT", "SHARED_FRAGMENT", "SUBSYSTEM", "EVENT", "ENTITY",
-        "FRAME",    "WORLD",          "RANDOM",          "COMMANDS",  "CAUSE"};
+        "FRAME",    "WORLD",          "RANDOM",          "COMMANDS",  "CAUSE", "SIGNALS"};
     output_line(output, "    .arguments = (const KeelArgumentDesc[]){");
     for (size_t i = 0; i < function->arguments.count; i++) {
         const Argument *argument = &function->arguments.items[i];
@@ -133,7 +133,7 @@ static const char *named_constants(const Marker *marker, const char *key, const 
 static void write_options(Output *output, const Marker *marker) {
     static const char *const lists[] = {"before",   "after",   "with",  "without", "any",
                                         "optional", "changed", "reads", "writes",  "add",
-                                        "remove",   "load",    "event"};
+                                        "remove",   "load",    "event", "signal"};
     const Option *group = marker_option(marker, "group");
     output_member(output, 1, "phase", named_constants(marker, "phase", "KEEL_PHASE_"));
     output_member(output, 1, "group", group ? text_literal(group->value) : NULL);
@@ -142,6 +142,8 @@ static void write_options(Output *output, const Marker *marker) {
     }
     output_member(output, 1, "runs_on", named_constants(marker, "runs_on", "KEEL_RUNS_ON_"));
     output_member(output, 1, "serial", marker_option(marker, "serial") ? "true" : NULL);
+    output_member(output, 1, "parents_first",
+                  marker_option(marker, "parents_first") ? "true" : NULL);
     output_member(output, 1, "manual", marker_option(marker, "manual") ? "true" : NULL);
 }
 

@@ -83,7 +83,7 @@ bool game_run(const KeelEngineDesc *where, const Options *options) {
 bool game_check(const KeelEngineDesc *where, const Options *options) {
     KeelErrors errors = {0};
     KeelEngineDesc desc = describe(where, options, &errors);
-    bool sound = keel_engine_check(&desc, NULL);
+    bool sound = keel_engine_check(&desc, NULL, NULL);
     log_errors(&errors);
     return sound;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <keel/core/error_list.h>
+#include <keel/mass/schedule.h>
 #include <keel/mass/world.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -40,6 +41,7 @@ typedef struct KeelEngineDesc {
     uint32_t runs_on;             ///< `KeelExecutionFlags`; standalone by default.
     bool headless;                ///< Skips the phases `input` and `present`.
     bool unfused;                 ///< See `KeelWorldDesc`.
+    KeelProfiler profiler;        ///< Likewise. Its context must last as long as the engine.
 
     /// If not null, it gets every error of a failed start, not only the first.
     KeelErrors *errors;
@@ -50,8 +52,10 @@ typedef struct KeelEngineDesc {
 /// On failure it returns null and fills `error`. Both parameters may be null.
 KEEL_API KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error);
 
-/// Does what `keel_engine_create` does, up to checking the schedule, and makes no world.
-KEEL_API bool keel_engine_check(const KeelEngineDesc *desc, KeelError *error);
+/// Does what `keel_engine_create` does, up to checking the schedule, and makes no world. If
+/// `schedule` is not null and all is well it gets the schedule, for the caller to free.
+KEEL_API bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule,
+                                KeelError *error);
 
 /// Ends the world and stops the modules, once. It is for a caller who wants `keel_engine_failure`
 /// to include what goes wrong as the game ends. The engine then has no world and runs no frame.

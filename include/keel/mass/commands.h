@@ -13,6 +13,13 @@ KEEL_BEGIN_DECLARATIONS
 /// Where one thread's commands wait.
 typedef struct KeelCommands KeelCommands;
 
+/// The world's own commands, for code outside processors that is looking at entities. They apply at
+/// `keel_world_flush`, and otherwise when a frame begins or ends. The engine's thread.
+KEEL_API KeelCommands *keel_world_commands(KeelWorld *world);
+
+/// Applies the world's own commands now.
+KEEL_API void keel_world_flush(KeelWorld *world);
+
 /// Makes an entity. The handle is provisional: it is good as the target of this phase's later
 /// commands and inside their values, where it becomes the real one. It is never itself alive.
 KEEL_API KeelEntity keel_commands_spawn_values(KeelCommands *commands,
@@ -52,6 +59,24 @@ KEEL_API void keel_commands_remove_type(KeelCommands *commands, KeelEntity entit
 /// `keel_commands_remove(commands, entity, Dead)`
 #define keel_commands_remove(commands, entity, T)                                                  \
     keel_commands_remove_type(commands, entity, KEEL_TYPE(T))
+
+/// `keel_commands_swap(commands, entity, Awake, Asleep)` removes one tag and adds another.
+#define keel_commands_swap(commands, entity, From, To)                                             \
+    keel_commands_swap_types(commands, entity, KEEL_TYPE(From), KEEL_TYPE(To))
+
+/// Removes `from` and adds `to`.
+KEEL_INLINE void keel_commands_swap_types(KeelCommands *commands, KeelEntity entity,
+                                          const KeelType *from, const KeelType *to) {
+    keel_commands_remove_type(commands, entity, from);
+    keel_commands_add_type(commands, entity, to);
+}
+
+/// Runs among the commands, on the engine's thread. It may change entities directly.
+typedef void KeelCommandFunction(KeelWorld *world, KeelEntity entity, void *context);
+
+/// Defers a call, unless `entity` is gone by then; it may be `KEEL_NO_ENTITY`.
+KEEL_API void keel_commands_call(KeelCommands *commands, KeelEntity entity,
+                                 KeelCommandFunction *function, void *context);
 
 /// Sends a value of any reflected struct to the observers with `event = T` that `target` matches.
 KEEL_API void keel_commands_send_type(KeelCommands *commands, KeelEntity target,

@@ -18,6 +18,12 @@ KEEL_BEGIN_DECLARATIONS
 KEEL_API void keel_entity_spawn_many(KeelWorld *world, const KeelEntityConfig *config,
                                      KeelValues values, size_t count, KeelEntity *entities);
 
+/// Like `keel_entity_spawn_many`, but the data of each of `columns` is an array of `count`
+/// fragments, one for each entity.
+KEEL_API void keel_entity_spawn_columns(KeelWorld *world, const KeelEntityConfig *config,
+                                        KeelValues values, KeelValues columns, size_t count,
+                                        KeelEntity *entities);
+
 /// Makes one entity, as `keel_entity_spawn_many` does.
 KEEL_API KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityConfig *config,
                                              KeelValues values);
@@ -37,7 +43,15 @@ KEEL_API KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityC
 /// Gathers the values of a creation.
 #define KEEL_CREATE_WITH(spawn, target, ...) spawn(target, NULL, KEEL_VALUES_BUT_LAST(__VA_ARGS__))
 
-/// Destroys the entity, after its remove observers.
+/// The handle of an entity that is built later. Until then it is not alive, and
+/// `keel_entity_destroy` gives it up.
+KEEL_API KeelEntity keel_entity_reserve(KeelWorld *world);
+
+/// Makes the entity of a reserved handle, as a spawn does. False if the handle is not reserved.
+KEEL_API bool keel_entity_build(KeelWorld *world, KeelEntity reserved,
+                                const KeelEntityConfig *config, KeelValues values);
+
+/// Destroys the entity, after its children and its remove observers.
 KEEL_API bool keel_entity_destroy(KeelWorld *world, KeelEntity entity);
 
 /// Gives the entity a fragment with its defaults, or a tag. One that it has stays as it is.
@@ -73,6 +87,7 @@ KEEL_API bool keel_entity_has_type(const KeelWorld *world, KeelEntity entity, co
 #define keel_entity_has(world, entity, T) keel_entity_has_type(world, entity, KEEL_TYPE(T))
 
 /// The entity's fragment of any kind, or null. The pointer lasts until the next structural change.
+/// From a processor that does not declare the type in `reads` or `writes`, it panics.
 KEEL_API const void *keel_entity_get_type(const KeelWorld *world, KeelEntity entity,
                                           const KeelType *type);
 

@@ -9,19 +9,6 @@
 
 KEEL_BEGIN_DECLARATIONS
 
-/// When a processor runs: the values of `phase`. The first six make up a frame, in this order.
-typedef enum KeelPhase {
-    KEEL_PHASE_PRE_PHYSICS,
-    KEEL_PHASE_START_PHYSICS,
-    KEEL_PHASE_DURING_PHYSICS,
-    KEEL_PHASE_END_PHYSICS,
-    KEEL_PHASE_POST_PHYSICS,
-    KEEL_PHASE_FRAME_END,
-    KEEL_PHASE_INPUT,   ///< Once a tick, before its frames, on the calling thread.
-    KEEL_PHASE_PRESENT, ///< Once a tick, after them. It cannot write what is saved.
-    KEEL_PHASE_COUNT,
-} KeelPhase;
-
 /// Why an observer is called.
 typedef enum KeelCause {
     KEEL_CAUSE_GAMEPLAY,
@@ -42,6 +29,7 @@ typedef enum KeelArgumentKind {
     KEEL_ARGUMENT_RANDOM,          ///< What `keel_loop_random` needs.
     KEEL_ARGUMENT_COMMANDS,        ///< Nothing: see `KeelLoopContext`.
     KEEL_ARGUMENT_CAUSE,           ///< Nothing: see `KeelLoopContext`.
+    KEEL_ARGUMENT_SIGNALS,         ///< The `KeelSignals` of the one row.
 } KeelArgumentKind;
 
 /// Describes one parameter.
@@ -84,9 +72,11 @@ typedef struct KeelProcessorDesc {
     const char *const *with, *const *without, *const *any, *const *optional, *const *changed;
     const char *const *reads, *const *writes;
     const char *const *add, *const *remove, *const *load, *const *event;
+    const char *const *signal;
     uint32_t runs_on; ///< `KeelExecutionFlags`; by default all but the editor.
     bool serial;
     bool manual;
+    bool parents_first;
 } KeelProcessorDesc;
 
 KEEL_END_DECLARATIONS

@@ -21,7 +21,24 @@ typedef struct KeelFrame {
     uint64_t number;
 } KeelFrame;
 
+/// When a processor runs: the values of `phase`. The first six make up a frame, in this order.
+KEEL_ENUM()
+typedef enum KeelPhase {
+    KEEL_PHASE_PRE_PHYSICS,
+    KEEL_PHASE_START_PHYSICS,
+    KEEL_PHASE_DURING_PHYSICS,
+    KEEL_PHASE_END_PHYSICS,
+    KEEL_PHASE_POST_PHYSICS,
+    KEEL_PHASE_FRAME_END,
+    KEEL_PHASE_INPUT,   ///< Once a tick, before its frames, on the calling thread.
+    KEEL_PHASE_PRESENT, ///< Once a tick, after them. It cannot write what is saved.
+} KeelPhase;
+
+/// How many phases there are.
+#define KEEL_PHASE_COUNT 8
+
 /// The kinds of world in which a processor runs: the values of `runs_on`.
+KEEL_ENUM(flags)
 typedef enum KeelExecutionFlags {
     KEEL_RUNS_ON_STANDALONE = 1 << 0,
     KEEL_RUNS_ON_SERVER = 1 << 1,
@@ -55,6 +72,19 @@ KEEL_API void keel_world_subsystem_begin_play(KeelWorldSubsystem *subsystem);
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_world_subsystem_tick(KeelWorldSubsystem *subsystem, const KeelFrame *frame);
 
+/// A stretch of time that a world spent on one thing, by `keel_clock_nanoseconds`.
+typedef struct KeelSpan {
+    const char *name; ///< "frame", a phase, the processors of a pass, or "commands". Borrowed.
+    uint32_t worker;  ///< 0 is the engine's thread.
+    uint64_t begin, end;
+} KeelSpan;
+
+/// Is told of each span once it has ended, always on the engine's thread. Zeroed, nothing is timed.
+typedef struct KeelProfiler {
+    void (*record)(void *context, const KeelSpan *span);
+    void *context;
+} KeelProfiler;
+
 /// Describes a world. No choice of `tasks` or `unfused` changes a result.
 typedef struct KeelWorldDesc {
     uint64_t seed;
@@ -62,6 +92,9 @@ typedef struct KeelWorldDesc {
     KeelTasks *tasks;     ///< Borrowed until the world ends. Null keeps to the calling thread.
     uint32_t runs_on;     ///< `KeelExecutionFlags`; standalone by default.
     bool unfused;         ///< Gives each processor its own pass over memory.
+    /// The fragment that says where an entity is, or null.
+    const KeelType *position;
+    KeelProfiler profiler;
     /// Objects whose values their classes' subsystems start with. Borrowed for the call.
     KeelSubsystem *const *subsystems;
     size_t subsystem_count;
@@ -72,9 +105,6 @@ typedef struct KeelWorldDesc {
 ///
 /// If the processors cannot be scheduled it returns null and fills `error`, which may be null.
 KEEL_API KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *error);
-
-/// Whether `keel_world_create` would succeed. It runs none of the game's code.
-KEEL_API bool keel_world_check(const void *outer, const KeelWorldDesc *desc, KeelError *error);
 
 /// Destroys the entities and then deinitialises the subsystems. Null does nothing.
 KEEL_API void keel_world_destroy(KeelWorld *world);
@@ -91,7 +121,7 @@ KEEL_API void keel_world_input(KeelWorld *world, float seconds);
 /// Runs the `present` phase, `alpha` of the way into the next frame.
 KEEL_API void keel_world_present(KeelWorld *world, float seconds, float alpha);
 
-/// Starts running a `manual` processor, named as for `keel_function_find`. On failure it returns
+/// Starts running a `manual` processor, named as in `before` and `after`. On failure it returns
 /// false, fills `error` (which may be null) and leaves the schedule as it was.
 KEEL_API bool keel_world_add_processor(KeelWorld *world, const char *name, KeelError *error);
 
@@ -100,6 +130,9 @@ KEEL_API const KeelFrame *keel_world_frame(const KeelWorld *world);
 
 /// The seed of the world's random streams. Processors may call it.
 KEEL_API uint64_t keel_world_seed(const KeelWorld *world);
+
+/// The fragment that says where an entity is, or null. Processors may call it.
+KEEL_API const KeelType *keel_world_position_type(const KeelWorld *world);
 
 /// The world's threads, borrowed, for a subsystem's own parallel work. It may be null.
 KEEL_API KeelTasks *keel_world_tasks(const KeelWorld *world);

@@ -24,7 +24,7 @@
 
 /// Runs a function every frame, for each entity that has what its parameters name.
 /// Options: `phase`, `group`, `before`, `after`, `with`, `without`, `any`, `optional`, `changed`,
-/// `reads`, `writes`, `serial`, `manual`, `runs_on`.
+/// `reads`, `writes`, `serial`, `manual`, `runs_on`, `signal`, `parents_first`.
 #define KEEL_PROCESSOR(...)
 
 /// Runs a function for each entity that something happens to.

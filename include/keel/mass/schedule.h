@@ -1,0 +1,49 @@
+/// What the dependency solver decided, for people and tools. Call these on the engine's thread.
+#pragma once
+
+#include <keel/core/string.h>
+#include <keel/mass/processor.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// Where a processor's work is done.
+typedef enum KeelThreading {
+    KEEL_THREADING_SPREAD,     ///< Its chunks are spread over the threads.
+    KEEL_THREADING_ONE_THREAD, ///< On any one thread, in storage order.
+    KEEL_THREADING_ENGINE,     ///< On the engine's thread, while nothing else runs.
+} KeelThreading;
+
+/// One processor or observer that runs. It owns its strings.
+typedef struct KeelScheduled {
+    KeelString name;  ///< `module.name`, or the name of its class.
+    KeelString group; ///< The whole dotted path, or empty.
+    bool is_observer;
+    KeelPhase phase;
+    uint32_t pass;  ///< Within the phase. Those with the same pass are fused.
+    uint32_t stage; ///< Within the phase. The passes of one stage may run side by side.
+    KeelThreading threading;
+    KeelString why_threading; ///< Such as "it writes Score"; empty if it is spread.
+    KeelString why_new_pass;  ///< Why it is not fused with the one before, if there is one.
+    KeelString why_new_stage; ///< Why it does not run beside the pass before, if there is one.
+    KeelStrings reads, writes;
+    KeelStrings after; ///< The names of those that `before` and `after` put ahead of it.
+} KeelScheduled;
+
+/// The processors in running order, phase by phase, and then the observers.
+typedef KEEL_ARRAY(KeelScheduled) KeelSchedule;
+
+/// The world's schedule, which the caller frees with `keel_schedule_free`.
+KEEL_API KeelSchedule keel_world_schedule(const KeelWorld *world);
+
+/// The schedule that `keel_world_create` would make. It fails as that does, and runs none of the
+/// game's code but `keel_processor_configure`. `desc`, `schedule` and `error` may be null.
+KEEL_API bool keel_world_check(void *outer, const KeelWorldDesc *desc, KeelSchedule *schedule,
+                               KeelError *error);
+
+/// Frees a schedule and leaves it empty.
+KEEL_API void keel_schedule_free(KeelSchedule *schedule);
+
+/// The phase as a marker spells it, such as "pre_physics". Any thread.
+KEEL_API const char *keel_phase_name(KeelPhase phase);
+
+KEEL_END_DECLARATIONS

@@ -1,0 +1,89 @@
+#include <keel/mass/schedule.h>
+
+#include "mass/world_state.h"
+
+const char *keel_phase_name(KeelPhase phase) {
+    static const char *const names[KEEL_PHASE_COUNT] = {
+        "pre_physics",  "start_physics", "during_physics", "end_physics",
+        "post_physics", "frame_end",     "input",          "present"};
+    return names[keel_array_checked(phase, KEEL_PHASE_COUNT, "keel_phase_name")];
+}
+
+static KeelStrings names_of(const Types *types) {
+    KeelStrings names = {0};
+    for (size_t i = 0; i < types->count; i++) {
+        keel_array_add(&names, keel_string(types->items[i]->name));
+    }
+    return names;
+}
+
+static KeelThreading threading_of(const Step *step) {
+    if (step->stays_on_engine_thread || step->form == FORM_ONCE || step->form == FORM_CLASS) {
+        return KEEL_THREADING_ENGINE;
+    }
+    return keel_query_serial_cause(keel_step_query(step)) ? KEEL_THREADING_ONE_THREAD
+                                                          : KEEL_THREADING_SPREAD;
+}
+
+static void describe_pass(const Phase *phase, const Step *step, KeelScheduled *entry) {
+    const Pass *pass = &phase->passes.items[step->pass];
+    entry->phase = (KeelPhase)step->candidate.phase;
+    entry->pass = step->pass;
+    for (size_t i = 1; i < phase->stages.count; i++) {
+        entry->stage += phase->stages.items[i].first_pass <= step->pass;
+    }
+    if (pass->steps[0] == step) {
+        entry->why_new_pass = keel_string_copy(&pass->why_new_pass);
+        entry->why_new_stage = keel_string_copy(&pass->why_new_stage);
+    }
+}
+
+static KeelScheduled describe_step(const Schedule *schedule, const Step *step) {
+    KeelScheduled entry = {.name = keel_string(step->candidate.full_name),
+                           .group = keel_string_copy(&step->candidate.group),
+                           .is_observer = step->candidate.phase == OBSERVER_PHASE,
+                           .threading = threading_of(step),
+                           .why_threading = keel_step_why_not_spread(step),
+                           .reads = names_of(&step->read),
+                           .writes = names_of(&step->written)};
+    for (size_t i = 0; i < step->after.count; i++) {
+        const Step *earlier = schedule->steps.items[step->after.items[i]];
+        keel_array_add(&entry.after, keel_string(earlier->candidate.full_name));
+    }
+    if (!entry.is_observer) {
+        describe_pass(&schedule->phases[step->candidate.phase], step, &entry);
+    }
+    return entry;
+}
+
+KeelSchedule keel_schedule_describe(const Schedule *schedule) {
+    KeelSchedule report = {0};
+    for (int is_input = 1; is_input >= 0; is_input--) {
+        for (size_t i = 0; i < schedule->steps.count; i++) {
+            const Step *step = schedule->steps.items[i];
+            if ((step->candidate.phase == KEEL_PHASE_INPUT) == is_input) {
+                keel_array_add(&report, describe_step(schedule, step));
+            }
+        }
+    }
+    return report;
+}
+
+KeelSchedule keel_world_schedule(const KeelWorld *world) {
+    return keel_schedule_describe(keel_world_state(world, "keel_world_schedule")->schedule);
+}
+
+void keel_schedule_free(KeelSchedule *schedule) {
+    for (size_t i = 0; i < schedule->count; i++) {
+        KeelScheduled *entry = &schedule->items[i];
+        keel_string_free(&entry->name);
+        keel_string_free(&entry->group);
+        keel_string_free(&entry->why_threading);
+        keel_string_free(&entry->why_new_pass);
+        keel_string_free(&entry->why_new_stage);
+        keel_strings_free(&entry->reads);
+        keel_strings_free(&entry->writes);
+        keel_strings_free(&entry->after);
+    }
+    keel_array_free(schedule);
+}

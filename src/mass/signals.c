@@ -1,0 +1,62 @@
+#include "mass/world_state.h"
+
+#include <math.h>
+
+/// A delay of sixty frames' time takes sixty frames, whichever way the division rounds.
+#define FRAME_TOLERANCE 1e-6
+
+/// A delay of more frames than this never ends.
+#define LONGEST_DELAY 0x1p62
+
+static void deliver(World *world, KeelEntity entity, KeelName signal) {
+    for (size_t i = 0; i < world->listeners.count; i++) {
+        KeelQuery *query = world->listeners.keys[i];
+        for (size_t bit = 0; bit < query->signals.count; bit++) {
+            if (keel_name_equal(query->signals.items[bit], signal)) {
+                keel_array_add(&query->inbox, (Wakeup){entity, UINT64_C(1) << bit});
+            }
+        }
+    }
+}
+
+void keel_signals_send(World *world, KeelEntity entity, KeelName signal, double delay) {
+    if (!keel_storage_find(&world->storage, entity).chunk) {
+        return;
+    }
+    if (!(delay > 0)) {
+        deliver(world, entity, signal);
+        return;
+    }
+    double frames = fmax(ceil(delay / world->desc.frame_seconds - FRAME_TOLERANCE), 1);
+    if (frames < LONGEST_DELAY) {
+        AlarmList *due =
+            keel_map_find_or_add(&world->alarms, world->frame.number + (uint64_t)frames);
+        keel_array_add(due, (Alarm){entity, signal});
+    }
+}
+
+void keel_signals_ring(World *world) {
+    AlarmList *due = keel_map_find(&world->alarms, world->frame.number);
+    if (due) {
+        for (size_t i = 0; i < due->count; i++) {
+            deliver(world, due->items[i].entity, due->items[i].signal);
+        }
+        keel_array_free(due);
+        keel_map_remove(&world->alarms, world->frame.number);
+    }
+}
+
+void keel_alarms_free(Alarms *alarms) {
+    for (size_t i = 0; i < alarms->count; i++) {
+        keel_array_free(&alarms->values[i]);
+    }
+    keel_map_free(alarms);
+}
+
+void keel_entity_signal_many(KeelWorld *world, const KeelEntity *entities, size_t count,
+                             KeelName signal, double delay) {
+    World *state = keel_world_idle_state(world, "keel_entity_signal");
+    for (size_t i = 0; i < count; i++) {
+        keel_signals_send(state, entities[i], signal, delay);
+    }
+}
