@@ -203,7 +203,20 @@ KeelEntity keel_storage_take_handle(Storage *storage) {
     return (KeelEntity){(uint32_t)storage->slots.count - 1, 1};
 }
 
+void keel_storage_inherit(const Chunk *from, Chunk *to) {
+    const Archetype *archetype = to->archetype;
+    for (uint32_t i = archetype->column_count; i < archetype->shared_begin; i++) {
+        uint32_t member = keel_archetype_find(from->archetype, archetype->types[i]);
+        if (member != NO_MEMBER) {
+            keel_value_assign(archetype->types[i], to->cells[i].data, from->cells[member].data);
+        }
+    }
+}
+
 static Rows copy_rows(Storage *storage, Rows from, Chunk *to, uint32_t odd_column) {
+    if (to->count == 0) {
+        keel_storage_inherit(from.chunk, to);
+    }
     uint32_t room = to->capacity - to->count;
     Rows landed = {to, to->count, from.count < room ? from.count : room};
     uint32_t from_columns = from.chunk->archetype->column_count;

@@ -156,6 +156,9 @@ KEEL_ALWAYS_INLINE void keel_storage_vacate(Storage *storage, Row row) {
     }
 }
 
+/// Gives a chunk that is getting its first row the chunk fragments of the one that it comes from.
+void keel_storage_inherit(const Chunk *from, Chunk *to);
+
 /// Moves an entity to the next row of `to`, which has room. Of the two chunks, the one with more
 /// columns has the extra one at `odd_column`; it is left to the caller.
 KEEL_ALWAYS_INLINE Row keel_storage_move(Storage *storage, Row from, Chunk *to,
@@ -164,6 +167,9 @@ KEEL_ALWAYS_INLINE Row keel_storage_move(Storage *storage, Row from, Chunk *to,
     uint32_t to_columns = to->archetype->column_count;
     uint32_t common = from_columns < to_columns ? from_columns : to_columns;
     uint32_t row = to->count++;
+    if (KEEL_UNLIKELY(row == 0)) {
+        keel_storage_inherit(from.chunk, to);
+    }
     const Cell *source = from.chunk->cells, *target = to->cells;
     for (uint32_t i = 0; i < common; i++, source++, target++) {
         if (i == odd_column) {

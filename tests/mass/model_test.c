@@ -54,21 +54,35 @@ static const KeelType *type_of(Part part) {
     return types[part];
 }
 
+typedef struct Values {
+    char text[16];
+    Health health;
+    Label label;
+    Squad squad;
+} Values;
+
+static const void *value_of(Change change, Values *values) {
+    (void)snprintf(values->text, sizeof values->text, "%d", change.value);
+    values->health = (Health){change.value};
+    values->label = (Label){keel_string_borrow(values->text)};
+    values->squad = (Squad){.morale = change.value % 4};
+    const void *by_part[PART_COUNT] = {&values->health, &values->label, &values->squad};
+    return by_part[change.part];
+}
+
 /// Applies a change through `commands` or, if that is null, directly.
 static void issue(KeelWorld *world, KeelCommands *commands, KeelEntity entity, Change change,
                   int32_t child_number) {
-    char text[16];
-    (void)snprintf(text, sizeof text, "%d", change.value);
-    const void *values[PART_COUNT] = {&(Health){change.value}, &(Label){keel_string_borrow(text)},
-                                      &(Squad){.morale = change.value % 4}};
+    Values values;
+    const void *value = value_of(change, &values);
     const KeelType *type = type_of(change.part);
     KeelValue child = KEEL_VALUE(Script, .number = child_number);
     if (change.action == ADD) {
         commands ? keel_commands_add_type(commands, entity, type)
                  : (void)keel_entity_add_type(world, entity, type);
     } else if (change.action == SET) {
-        commands ? keel_commands_set_type(commands, entity, type, values[change.part])
-                 : (void)keel_entity_set_type(world, entity, type, values[change.part]);
+        commands ? keel_commands_set_type(commands, entity, type, value)
+                 : (void)keel_entity_set_type(world, entity, type, value);
     } else if (change.action == REMOVE) {
         commands ? keel_commands_remove_type(commands, entity, type)
                  : (void)keel_entity_remove_type(world, entity, type);
@@ -208,6 +222,35 @@ static void change_by_command(KeelWorld *world, KeelRandom *random) {
     }
 }
 
+/// Changes all that have one part and lack another, a chunk at a time.
+static void change_in_batch(KeelWorld *world, KeelRandom *random) {
+    Part with = (Part)keel_random_below(random, PART_COUNT);
+    Part without = (with + 1 + keel_random_below(random, PART_COUNT - 1)) % PART_COUNT;
+    Change change = random_change(random, false);
+    if (change.action == DESTROY && !keel_random_chance(random, 0.05)) {
+        return;
+    }
+    size_t expected = 0;
+    for (size_t i = 0; i < model.count; i++) {
+        if (model.items[i].alive && model.items[i].has[with] && !model.items[i].has[without]) {
+            predict(i, change);
+            expected++;
+        }
+    }
+    KeelQuery *query =
+        keel_query(world, (KeelTerm){.type = type_of(with)},
+                   (KeelTerm){.type = type_of(without), .presence = KEEL_PRESENCE_NONE});
+    Values values;
+    const KeelType *type = type_of(change.part);
+    assert_int_equal(change.action == ADD ? keel_batch_add_type(query, type)
+                     : change.action == SET
+                         ? keel_batch_set_type(query, type, value_of(change, &values))
+                     : change.action == REMOVE ? keel_batch_remove_type(query, type)
+                                               : keel_batch_destroy(query),
+                     expected);
+    keel_query_free(query);
+}
+
 static uint64_t run_against_model(uint32_t threads, bool unfused) {
     KeelWorld *world = start_world_with(threads, (KeelWorldDesc){.unfused = unfused}, "");
     expected_lost_health = 0;
@@ -220,6 +263,7 @@ static uint64_t run_against_model(uint32_t threads, bool unfused) {
         for (int i = 0; i < CHANGES_A_FRAME / 2; i++) {
             change_directly(world, &random);
         }
+        change_in_batch(world, &random);
         for (int i = 0; i < CHANGES_A_FRAME / 2; i++) {
             change_by_command(world, &random);
         }
