@@ -3,8 +3,13 @@
 
 #include <keel/mass/processor.h>
 
+#ifdef __clang__
 /// The loop over the rows, which becomes part of each variant together with all that it calls.
 #define KEEL_LOOP_BODY KEEL_ALWAYS_INLINE __attribute__((flatten))
+#else
+// gcc's `flatten` reaches any depth by itself, but not through an `always_inline` function.
+#define KEEL_LOOP_BODY KEEL_INLINE
+#endif
 
 #if defined(__OPTIMIZE__) && !defined(__clang__)
 /// Below -O3, gcc leaves a loop of unknown length scalar.
