@@ -244,7 +244,8 @@ TEST(every_error_of_a_failed_start_is_listed) {
     KeelErrors errors = {0};
     const char *project = write_project(
         plain_project, "{\"$type\": \"Level\", \"id\": \"main\", \"colour\": 1, \"size\": 2}");
-    assert_false(keel_engine_check(&(KeelEngineDesc){.project = project, .errors = &errors}, NULL, NULL));
+    assert_false(
+        keel_engine_check(&(KeelEngineDesc){.project = project, .errors = &errors}, NULL, NULL));
     assert_int_equal(errors.count, 2);
     keel_array_free(&errors);
 }
