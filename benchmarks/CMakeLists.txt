@@ -16,9 +16,21 @@ keel_enable_warnings(keel_bench_harness)
 file(GLOB row_sources CONFIGURE_DEPENDS rows/*.c rows/*.cpp)
 add_executable(keel_bench ${row_sources})
 file(GLOB marked_sources CONFIGURE_DEPENDS rows/marked/*.c rows/marked/*.h)
-if(marked_sources)
-  keel_reflect(keel_bench MODULE Bench SOURCES ${marked_sources})
-endif()
+
+# Markers cannot come from a macro, so the processors of `processors_100` are written out here.
+set(hundred "#include \"rows/many_processors.h\"\n\n#include <keel/keel.h>\n")
+foreach(number RANGE 100 199)
+  string(APPEND hundred "
+KEEL_PROCESSOR(manual)
+static void nudge_${number}(Position *position, const Velocity *velocity) {
+    nudge(position, velocity, ${number});
+}
+")
+endforeach()
+file(CONFIGURE OUTPUT hundred_processors.c CONTENT "${hundred}" @ONLY)
+
+keel_reflect(keel_bench MODULE Bench
+  SOURCES ${marked_sources} "${CMAKE_CURRENT_BINARY_DIR}/hundred_processors.c")
 target_link_libraries(keel_bench PRIVATE keel_bench_harness)
 keel_enable_warnings(keel_bench)
 

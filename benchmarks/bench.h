@@ -32,6 +32,7 @@ typedef struct BenchRow {
     double goal;       ///< The ratio to reach: the peer's figure divided by Keel's.
     double operations; ///< How many one run makes. Its time or figure is divided by this.
     const char *unit;  ///< Null means "ns".
+    bool once;         ///< One run for each side: a figure of memory, which later runs would reuse.
     BenchSide keel;
 } BenchRow;
 
@@ -56,6 +57,18 @@ void bench_add_row(const BenchRow *row);
 
 /// What `BENCH_PEER` calls before `main`.
 void bench_add_peer(const char *row_name, const BenchSide *peer);
+
+/// The bytes of this process that are in memory.
+double bench_resident_bytes(void);
+
+/// The most that `bench_resident_bytes` has been.
+double bench_peak_resident_bytes(void);
+
+/// A `prepare` for a row of memory: has Keel give back what is free, and notes what is resident.
+void bench_note_resident(void);
+
+/// The `figure` that goes with it: how many more bytes are resident now.
+double bench_resident_growth(void);
 
 /// Makes the compiler assume that all memory is read and changed here, so that it cannot merge or
 /// drop the repeats of a loop.

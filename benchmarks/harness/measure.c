@@ -38,6 +38,7 @@ static bool wants_another(uint64_t done, uint64_t runs, double deadline) {
 
 bool bench_measure_here(const BenchRow *row, uint64_t runs, KeelError *error) {
     const BenchSide *peer = bench_find_peer(row);
+    runs = row->once ? 1 : runs;
     call_if_given(row->keel.setup);
     call_if_given(peer->setup);
 

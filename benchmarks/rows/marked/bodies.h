@@ -35,12 +35,23 @@ typedef struct Heat {
     float value;
 } Heat;
 
+#define FULL_SHIELD 50
+
+/// The fragment that the rows add and remove.
+KEEL_STRUCT(fragment)
+typedef struct Shield {
+    KEEL_PROPERTY(default = FULL_SHIELD)
+    float value;
+} Shield;
+
 #define FRAME_SECONDS (1.0F / 60)
 #define MILLION 1000000
 
 /// The frames in one timed run, for 10,000 entities and for a million.
 #define SMALL_FRAMES 1000
 #define LARGE_FRAMES 10
+
+#define FRAGMENTED_ARCHETYPES 256
 
 KEEL_INLINE Velocity first_velocity(size_t index) {
     return KEEL_LITERAL(Velocity, (float)(index % 7), (float)(index % 11), (float)(index % 13));

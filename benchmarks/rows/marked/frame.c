@@ -85,3 +85,7 @@ BENCH_ROW(frame_1m_threads, .group = "spine", .peer_name = "Keel on one thread",
           .keel = {.setup = start_on_two, .run = run_on_two, .checksum = sum_on_two});
 
 BENCH_PEER(frame_1m_threads, .setup = start_on_one, .run = run_on_one, .checksum = sum_on_one);
+
+BENCH_ROW(frame_1m_entt, .group = "mass", .peer_name = "EnTT, an owning group", .goal = 1.7,
+          .operations = MILLION * LARGE_FRAMES,
+          .keel = {.setup = start_on_one, .run = run_on_one, .checksum = sum_on_one});

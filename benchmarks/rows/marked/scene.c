@@ -1,5 +1,9 @@
 #include "scene.h"
 
+#include <stdio.h>
+
+#define VARIANT_BITS 17
+
 Scene scene_start(uint32_t threads, size_t count) {
     KeelError error;
     KeelEngine *engine =
@@ -16,8 +20,46 @@ void scene_add_processor(const Scene *scene, const char *name) {
 void scene_populate(const Scene *scene, KeelValues values) {
     keel_entity_spawn_many(scene->world, NULL, values, scene->count, scene->entities);
     for (size_t i = 0; i < scene->count; i++) {
-        *keel_entity_get(scene->world, scene->entities[i], Velocity) = first_velocity(i);
+        *keel_entity_get(scene->world, scene->entities[i], Velocity) =
+            first_velocity(scene->first_index + i);
     }
+}
+
+void scene_populate_movers(const Scene *scene) {
+    scene_populate(scene, KEEL_VALUES(KEEL_DEFAULT_VALUE(Position), KEEL_DEFAULT_VALUE(Velocity)));
+}
+
+static const KeelType *tag_of_bit(size_t bit) {
+    static const KeelType *tags[VARIANT_BITS];
+    if (!tags[bit]) {
+        char name[32];
+        snprintf(name, sizeof name, "VariantBit%zu", bit);
+        KeelError error;
+        tags[bit] = keel_type_register(
+            &(KeelTypeDesc){.name = name, .kind = KEEL_KIND_STRUCT, .flags = KEEL_TYPE_TAG},
+            &error);
+        KEEL_REQUIRE(tags[bit], "%s", error.cause);
+    }
+    return tags[bit];
+}
+
+KeelEntity scene_create_variant(const Scene *scene, size_t index, size_t variant) {
+    Velocity velocity = first_velocity(index);
+    KeelValue values[2 + VARIANT_BITS] = {KEEL_DEFAULT_VALUE(Position),
+                                          KEEL_VALUE_AT(Velocity, &velocity)};
+    size_t count = 2;
+    for (size_t bit = 0; bit < VARIANT_BITS; bit++) {
+        if (variant >> bit & 1) {
+            values[count++] = (KeelValue){tag_of_bit(bit), NULL};
+        }
+    }
+    return keel_entity_spawn_values(scene->world, NULL, (KeelValues){values, count});
+}
+
+void scene_end(Scene *scene) {
+    keel_engine_destroy(scene->engine);
+    keel_free(scene->entities);
+    *scene = (Scene){0};
 }
 
 void scene_step(const Scene *scene, int frames) {
