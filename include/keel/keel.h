@@ -27,8 +27,11 @@
 #include <keel/reflect/any.h>
 #include <keel/reflect/function.h>
 #include <keel/reflect/markers.h>
+#include <keel/reflect/migrate.h>
 #include <keel/reflect/property.h>
+#include <keel/reflect/redefine.h>
 #include <keel/reflect/register.h>
+#include <keel/reflect/schema.h>
 #include <keel/reflect/type.h>
 #include <keel/reflect/value.h>
 

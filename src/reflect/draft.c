@@ -239,39 +239,22 @@ void keel_draft_discard(KeelDraft *draft) {
     close_draft(draft);
 }
 
-static void publish_type(const KeelTypeDraft *built, KeelTypeEntries *stale) {
-    KeelTypeEntry *entry = built->entry;
-    entry->type = built->type;
-    if (entry->type.registration) {
-        keel_array_add(&entry->type.registration->state->types, entry);
-    }
-    if (entry->type.parent) {
-        keel_array_add(&keel_type_entry(entry->type.parent)->children, entry);
-        keel_array_add(stale, entry);
-    }
-}
-
-static void publish_function(const KeelFunctionDraft *built, KeelTypeEntries *stale) {
-    KeelFunctionEntry *entry = built->entry;
-    entry->function = built->function;
-    keel_array_add(&entry->function.registration->state->functions, entry);
-    if (entry->function.receiver) {
-        KeelTypeEntry *receiver = keel_type_entry(entry->function.receiver);
-        keel_array_add(&receiver->methods, entry);
-        keel_array_add(stale, receiver);
-    }
-}
-
 void keel_draft_publish(KeelDraft *draft) {
     KeelTypeEntries stale = {0};
     for (size_t i = 0; i < draft->types.count; i++) {
-        publish_type(draft->types.items[i], &stale);
+        const KeelTypeDraft *built = draft->types.items[i];
+        keel_type_publish(built->entry, &built->type, &stale);
+        if (built->type.registration) {
+            keel_array_add(&built->type.registration->state->types, built->entry);
+        }
     }
     for (size_t i = 0; i < draft->repeats.count; i++) {
         keel_array_add(&draft->registration->state->types, repeated_entry(draft->repeats.items[i]));
     }
     for (size_t i = 0; i < draft->functions.count; i++) {
-        publish_function(draft->functions.items[i], &stale);
+        const KeelFunctionDraft *built = draft->functions.items[i];
+        keel_function_publish(built->entry, &built->function, &stale);
+        keel_array_add(&built->function.registration->state->functions, built->entry);
     }
     keel_slots_refresh(&stale);
     keel_array_free(&stale);

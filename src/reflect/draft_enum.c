@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-/// The integer that holds the enum, or null if none has its size.
-static const KeelType *integer_of(const KeelTypeDesc *desc) {
+const char *keel_enum_integer_name(const KeelTypeDesc *desc) {
     static const char *const names[][2] = {
         [1] = {"uint8_t", "int8_t"},
         [2] = {"uint16_t", "int16_t"},
@@ -14,8 +13,7 @@ static const KeelType *integer_of(const KeelTypeDesc *desc) {
     for (size_t i = 0; i < desc->value_count; i++) {
         is_signed |= desc->values[i].value < 0;
     }
-    const char *name = desc->size < KEEL_COUNT(names) ? names[desc->size][is_signed] : NULL;
-    return name ? &keel_registry_type(name, (KeelSpelling){0})->type : NULL;
+    return desc->size < KEEL_COUNT(names) ? names[desc->size][is_signed] : NULL;
 }
 
 static bool copy_value(KeelDraft *draft, KeelType *type, const KeelEnumValue *declared,
@@ -40,12 +38,13 @@ static bool copy_value(KeelDraft *draft, KeelType *type, const KeelEnumValue *de
 bool keel_draft_lay_out_enum(KeelDraft *draft, KeelTypeDraft *enumeration) {
     const KeelTypeDesc *desc = enumeration->desc;
     KeelType *type = &enumeration->type;
-    type->element = integer_of(desc);
-    if (!type->element) {
+    const char *integer = keel_enum_integer_name(desc);
+    if (!integer) {
         KeelUse use = keel_use_of_type(desc);
         return keel_draft_fail(draft, KEEL_ERROR_INVALID, &use,
                                "has %zu bytes; an enum has 1, 2, 4 or 8", desc->size);
     }
+    type->element = &keel_registry_type(integer, (KeelSpelling){0})->type;
     type->size = type->element->size;
     type->alignment = type->element->alignment;
     type->defaults = type->element->defaults;

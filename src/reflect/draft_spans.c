@@ -42,11 +42,16 @@ static void add_span(KeelSpans *spans, KeelSpan span, bool as_bytes) {
     keel_array_add(spans, span);
 }
 
-static void plan_ignored_field(KeelType *owner, KeelSpan span) {
-    add_span(&owner->state->compared, span, true);
+static void plan_ignored_field(KeelType *owner, KeelSpan span, const KeelPropertyDesc *desc) {
+    KeelTypeState *state = owner->state;
+    add_span(&state->compared, span, true);
     bool is_class_word = owner->kind == KEEL_KIND_CLASS && span.offset == 0;
     if (!is_class_word) {
-        add_span(&owner->state->ignored, span, true);
+        add_span(&state->ignored, span, true);
+        KeelIgnoredField field = {keel_store_text(&state->store, desc->name ? desc->name : ""),
+                                  span.offset, span.size,
+                                  keel_store_notes(&state->store, &desc->notes)};
+        keel_array_add(&state->ignored_fields, field);
     }
 }
 
@@ -71,6 +76,8 @@ static void inherit_spans(KeelTypeState *state, const KeelTypeState *parent) {
     keel_array_append(&state->compared, parent->compared.items, parent->compared.count);
     keel_array_append(&state->hashed, parent->hashed.items, parent->hashed.count);
     keel_array_append(&state->ignored, parent->ignored.items, parent->ignored.count);
+    keel_array_append(&state->ignored_fields, parent->ignored_fields.items,
+                      parent->ignored_fields.count);
 }
 
 static bool is_all_bytes(const KeelSpans *spans, size_t size) {
@@ -102,7 +109,7 @@ bool keel_draft_plan_spans(KeelDraft *draft, KeelTypeDraft *structure) {
         if (field->span.type) {
             plan_property(state, field->span, field->desc->flags);
         } else {
-            plan_ignored_field(type, field->span);
+            plan_ignored_field(type, field->span, field->desc);
         }
     }
     keel_array_free(&fields);

@@ -8,9 +8,9 @@ static KEEL_ARRAY(KeelRegistration *) modules;
 static KeelRegistrationState program_state;
 static const KeelRegistration program = {.name = "program", .state = &program_state};
 
-static bool add_declarations(const KeelRegistration *registration,
-                             const KeelDeclarations *const *files, size_t file_count,
-                             KeelError *error) {
+bool keel_registration_add(const KeelRegistration *registration,
+                           const KeelDeclarations *const *files, size_t file_count,
+                           KeelError *error) {
     KeelDraft draft = {.registration = registration, .error = error};
     if (!keel_draft_build(&draft, files, file_count)) {
         keel_draft_discard(&draft);
@@ -34,7 +34,16 @@ static void free_registration(KeelRegistration *registration) {
     keel_free(registration);
 }
 
-static bool check_module(const KeelModuleDesc *module, KeelError *error) {
+KeelRegistration *keel_registration_find(const char *name) {
+    for (size_t i = 0; i < modules.count; i++) {
+        if (strcmp(modules.items[i]->name, name) == 0) {
+            return modules.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool keel_module_desc_check(const KeelModuleDesc *module, KeelError *error) {
     if (!module || !module->name || !module->name[0]) {
         return keel_fail(error, KEEL_ERROR_INVALID, "a module needs a descriptor with a name");
     }
@@ -42,13 +51,6 @@ static bool check_module(const KeelModuleDesc *module, KeelError *error) {
         return keel_fail(error, KEEL_ERROR_VERSION,
                          "module '%s' was built for Keel ABI %u, but this is ABI %d; rebuild it",
                          module->name, module->abi, KEEL_ABI);
-    }
-    for (size_t i = 0; i < modules.count; i++) {
-        if (strcmp(modules.items[i]->name, module->name) == 0) {
-            return keel_fail(error, KEEL_ERROR_DUPLICATE,
-                             "another module named '%s' is already registered; rename one of them",
-                             module->name);
-        }
     }
     return true;
 }
@@ -60,7 +62,13 @@ const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, 
             return modules.items[i];
         }
     }
-    if (!check_module(module, error)) {
+    if (!keel_module_desc_check(module, error)) {
+        return NULL;
+    }
+    if (keel_registration_find(module->name)) {
+        keel_fail(error, KEEL_ERROR_DUPLICATE,
+                  "another module named '%s' is already registered; rename one of them",
+                  module->name);
         return NULL;
     }
     KeelRegistration *registration = KEEL_NEW(KeelRegistration);
@@ -69,7 +77,7 @@ const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, 
     registration->state = KEEL_NEW(KeelRegistrationState);
     registration->state->module = module;
     registration->state->count = 1;
-    if (!add_declarations(registration, module->files, module->file_count, error)) {
+    if (!keel_registration_add(registration, module->files, module->file_count, error)) {
         free_registration(registration);
         return NULL;
     }
@@ -95,15 +103,22 @@ static bool declares(const KeelRegistration *registration, const KeelTypeEntry *
 }
 
 /// A foreign type stays for as long as any module that declared it.
-static void hand_over_foreign_types(const KeelRegistration *leaving) {
-    for (size_t i = 0; i < leaving->state->types.count; i++) {
-        KeelTypeEntry *entry = leaving->state->types.items[i];
-        bool is_foreign = entry->type.flags & KEEL_TYPE_FOREIGN;
-        for (size_t j = 0; is_foreign && j <= modules.count; j++) {
-            const KeelRegistration *heir = j < modules.count ? modules.items[j] : &program;
-            if (entry->type.registration == leaving && declares(heir, entry)) {
-                entry->type.registration = heir;
-            }
+static void hand_over_if_foreign(KeelTypeEntry *entry, KeelLeaving leaving) {
+    bool is_foreign = entry->type.flags & KEEL_TYPE_FOREIGN;
+    for (size_t i = 0; is_foreign && i <= modules.count; i++) {
+        const KeelRegistration *heir = i < modules.count ? modules.items[i] : &program;
+        if (keel_leaving_has(leaving, entry->type.registration) &&
+            !keel_leaving_has(leaving, heir) && declares(heir, entry)) {
+            entry->type.registration = heir;
+        }
+    }
+}
+
+void keel_leaving_hand_over_foreign_types(KeelLeaving leaving) {
+    for (size_t i = 0; i < leaving.count; i++) {
+        const KeelTypeEntries *types = &leaving.items[i]->state->types;
+        for (size_t j = 0; j < types->count; j++) {
+            hand_over_if_foreign(types->items[j], leaving);
         }
     }
 }
@@ -122,7 +137,6 @@ void keel_type_unregister_module(const KeelRegistration *registration) {
     KeelRegistration *leaving = modules.items[index];
     if (--leaving->state->count == 0) {
         keel_array_remove(&modules, index);
-        hand_over_foreign_types(leaving);
         keel_registration_withdraw(leaving);
         free_registration(leaving);
     }
@@ -130,7 +144,7 @@ void keel_type_unregister_module(const KeelRegistration *registration) {
 }
 
 static bool add_to_program(const KeelDeclarations *file, KeelError *error) {
-    return add_declarations(&program, &file, 1, error);
+    return keel_registration_add(&program, &file, 1, error);
 }
 
 const KeelType *keel_type_register(const KeelTypeDesc *type, KeelError *error) {

@@ -84,18 +84,42 @@ const KeelFunctionEntries *keel_registry_functions(void) {
     return &registry.functions;
 }
 
+void keel_type_publish(KeelTypeEntry *entry, const KeelType *definition, KeelTypeEntries *stale) {
+    entry->type = *definition;
+    if (definition->parent) {
+        keel_array_add(&keel_type_entry(definition->parent)->children, entry);
+        keel_array_add(stale, entry);
+    }
+}
+
+void keel_function_publish(KeelFunctionEntry *entry, const KeelFunction *definition,
+                           KeelTypeEntries *stale) {
+    entry->function = *definition;
+    if (definition->receiver) {
+        KeelTypeEntry *receiver = keel_type_entry(definition->receiver);
+        keel_array_add(&receiver->methods, entry);
+        keel_array_add(stale, receiver);
+    }
+}
+
+KeelType keel_type_take_definition(KeelType *type) {
+    KeelType definition = *type;
+    *type = (KeelType){.name = type->name, .id = type->id, .state = &undefined_state};
+    return definition;
+}
+
 void keel_type_undefine(KeelType *type) {
-    KeelTypeState *state = type->state;
+    KeelTypeState *state = keel_type_take_definition(type).state;
     if (state != &undefined_state) {
         keel_array_free(&state->owned);
         keel_array_free(&state->compared);
         keel_array_free(&state->hashed);
         keel_array_free(&state->ignored);
+        keel_array_free(&state->ignored_fields);
         keel_store_free(&state->slot_store);
         keel_store_free(&state->store);
         keel_free(state);
     }
-    *type = (KeelType){.name = type->name, .id = type->id, .state = &undefined_state};
 }
 
 void keel_function_undefine(KeelFunction *function) {

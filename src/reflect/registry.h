@@ -3,6 +3,7 @@
 
 #include "reflect/state.h"
 
+#include <keel/core/map.h>
 #include <keel/reflect/register.h>
 
 typedef KEEL_ARRAY(struct KeelTypeEntry *) KeelTypeEntries;
@@ -60,21 +61,67 @@ const KeelTypeEntries *keel_registry_types(void);
 const KeelTypeEntries *keel_registry_spelled_types(void);
 const KeelFunctionEntries *keel_registry_functions(void);
 
+/// Gives an entry its definition, and adds the classes whose slots that outdates to `stale`.
+void keel_type_publish(KeelTypeEntry *entry, const KeelType *definition, KeelTypeEntries *stale);
+void keel_function_publish(KeelFunctionEntry *entry, const KeelFunction *definition,
+                           KeelTypeEntries *stale);
+/// Leaves only the type's name, and gives its definition to the caller.
+KeelType keel_type_take_definition(KeelType *type);
 /// Frees a definition, published or not, and leaves only its name.
 void keel_type_undefine(KeelType *type);
 void keel_function_undefine(KeelFunction *function);
 
 /// The entry that a spelling names, or null if it is malformed.
 KeelTypeEntry *keel_spelling_parse(const char *text);
+/// Gives the entry of that name in some table of types, which it adds if it is new.
+typedef KeelTypeEntry *KeelEntryMaker(void *table, const char *name, KeelSpelling spelling);
+/// `keel_spelling_parse` for a table other than the registry. It needs no lock.
+KeelTypeEntry *keel_spelling_parse_in(void *table, KeelEntryMaker *make, const char *text);
 bool keel_spelling_is_identifier(const char *text);
+
+/// The name of the integer that holds the enum, or null if none has its size.
+const char *keel_enum_integer_name(const KeelTypeDesc *desc);
 
 void keel_builtin_types_define(void);
 /// Registers the linked modules that are waiting, or panics.
 void keel_linked_modules_settle(void);
 /// `keel_type_register_module` under the lock.
 const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, KeelError *error);
+/// Whether the descriptor has a name and this ABI.
+bool keel_module_desc_check(const KeelModuleDesc *module, KeelError *error);
+/// The module of that name, or null.
+KeelRegistration *keel_registration_find(const char *name);
+/// Builds and publishes what the files declare, or nothing.
+bool keel_registration_add(const KeelRegistration *registration,
+                           const KeelDeclarations *const *files, size_t file_count,
+                           KeelError *error);
+
+/// Modules that leave the registry together.
+typedef struct KeelLeaving {
+    const KeelRegistration *const *items;
+    size_t count;
+} KeelLeaving;
+
+/// Whether the module, which may be null, is among them.
+bool keel_leaving_has(KeelLeaving leaving, const KeelRegistration *module);
+/// Gives their foreign types to the modules that stay and that declare them too.
+void keel_leaving_hand_over_foreign_types(KeelLeaving leaving);
+/// The name of something in another module that needs one of them, or null.
+const char *keel_leaving_find_user(KeelLeaving leaving);
 /// Undefines all that a module owns. Panics if another module still uses any of it.
 void keel_registration_withdraw(const KeelRegistration *leaving);
+
+/// Definitions that are out of the registry, each with the entry that it belongs in.
+typedef struct KeelDefinitions {
+    KEEL_MAP(KeelTypeEntry *, KeelType) types;
+    KEEL_MAP(KeelFunctionEntry *, KeelFunction) functions;
+} KeelDefinitions;
+
+/// Takes out all that the modules own, and the pointers and containers that are spelt with it.
+KeelDefinitions keel_definitions_take_out(KeelLeaving leaving);
+/// Puts them back, and uses `definitions` up.
+void keel_definitions_put_back(KeelDefinitions *definitions);
+void keel_definitions_free(KeelDefinitions *definitions);
 
 /// Rebuilds the slots of these classes and of all derived from them, each once.
 void keel_slots_refresh(const KeelTypeEntries *classes);

@@ -8,6 +8,8 @@ enum {
 typedef struct Parser {
     const char *next;
     size_t depth;
+    void *table;
+    KeelEntryMaker *make;
 } Parser;
 
 static KeelTypeEntry *parse_type(Parser *parser);
@@ -58,8 +60,8 @@ static bool accept_word(Parser *parser, const char *word) {
 }
 
 /// Takes over `name`.
-static KeelTypeEntry *entry_named(KeelString name, KeelSpelling spelling) {
-    KeelTypeEntry *entry = keel_registry_type(name.chars, spelling);
+static KeelTypeEntry *entry_named(Parser *parser, KeelString name, KeelSpelling spelling) {
+    KeelTypeEntry *entry = parser->make(parser->table, name.chars, spelling);
     keel_string_free(&name);
     return entry;
 }
@@ -72,7 +74,7 @@ static KeelTypeEntry *parse_name(Parser *parser) {
     }
     KeelString name = keel_string_from(parser->next, length);
     parser->next += length;
-    return entry_named(name, (KeelSpelling){0});
+    return entry_named(parser, name, (KeelSpelling){0});
 }
 
 /// Reads `opening` and then a type.
@@ -88,7 +90,7 @@ static KeelTypeEntry *parse_wrapper(Parser *parser, const char *macro, KeelTypeK
     }
     KeelSpelling spelling = {.kind = kind};
     *(kind == KEEL_KIND_SET ? &spelling.key : &spelling.element) = inner;
-    return entry_named(keel_string_format("%s(%s)", macro, inner->name), spelling);
+    return entry_named(parser, keel_string_format("%s(%s)", macro, inner->name), spelling);
 }
 
 static KeelTypeEntry *parse_map(Parser *parser) {
@@ -97,7 +99,7 @@ static KeelTypeEntry *parse_map(Parser *parser) {
     if (!value || !accept(parser, ')')) {
         return NULL;
     }
-    return entry_named(keel_string_format("KEEL_MAP(%s, %s)", key->name, value->name),
+    return entry_named(parser, keel_string_format("KEEL_MAP(%s, %s)", key->name, value->name),
                        (KeelSpelling){.kind = KEEL_KIND_MAP, .element = value, .key = key});
 }
 
@@ -105,13 +107,14 @@ static KeelTypeEntry *parse_name_or_pointer(Parser *parser) {
     accept_word(parser, "const");
     if (accept_word(parser, "KeelType")) {
         KeelSpelling spelling = {.kind = KEEL_KIND_TYPE_POINTER};
-        return accept(parser, '*') ? keel_registry_type("const KeelType *", spelling) : NULL;
+        return accept(parser, '*') ? parser->make(parser->table, "const KeelType *", spelling)
+                                   : NULL;
     }
     KeelTypeEntry *named = parse_name(parser);
     if (!named || !accept(parser, '*')) {
         return named;
     }
-    return entry_named(keel_string_format("%s *", named->type.name),
+    return entry_named(parser, keel_string_format("%s *", named->type.name),
                        (KeelSpelling){.kind = KEEL_KIND_OBJECT_POINTER, .element = &named->type});
 }
 
@@ -155,7 +158,7 @@ static KeelTypeEntry *parse_dimensions(Parser *parser, KeelTypeEntry *base, size
     }
     const char *inner_dimensions = inner->type.name + strlen(base->type.name);
     return entry_named(
-        keel_string_format("%s[%zu]%s", base->type.name, length, inner_dimensions),
+        parser, keel_string_format("%s[%zu]%s", base->type.name, length, inner_dimensions),
         (KeelSpelling){.kind = KEEL_KIND_FIXED_ARRAY, .element = &inner->type, .length = length});
 }
 
@@ -169,8 +172,17 @@ static KeelTypeEntry *parse_type(Parser *parser) {
     return base ? parse_dimensions(parser, base, parser->depth) : NULL;
 }
 
-KeelTypeEntry *keel_spelling_parse(const char *text) {
-    Parser parser = {.next = text ? text : ""};
+KeelTypeEntry *keel_spelling_parse_in(void *table, KeelEntryMaker *make, const char *text) {
+    Parser parser = {.next = text ? text : "", .table = table, .make = make};
     KeelTypeEntry *entry = parse_type(&parser);
     return accept(&parser, '\0') ? entry : NULL;
+}
+
+static KeelTypeEntry *make_in_registry(void *table, const char *name, KeelSpelling spelling) {
+    (void)table;
+    return keel_registry_type(name, spelling);
+}
+
+KeelTypeEntry *keel_spelling_parse(const char *text) {
+    return keel_spelling_parse_in(NULL, make_in_registry, text);
 }

@@ -22,6 +22,13 @@ typedef struct KeelSlot {
     const KeelFunction *function;
 } KeelSlot;
 
+/// A field that reflection leaves out, but that a migration carries over by its name.
+typedef struct KeelIgnoredField {
+    const char *name;
+    size_t offset, size;
+    KeelNotes notes;
+} KeelIgnoredField;
+
 typedef struct KeelTypeState {
     bool compares_as_bytes; ///< It has no padding, and equal values have equal bytes.
     bool hashes_as_bytes;   ///< All its bytes are saved, and are the same in every process.
@@ -30,6 +37,7 @@ typedef struct KeelTypeState {
     KeelMemberTable members; ///< Properties, or an enum's values.
     KeelSpans owned, compared, hashed;
     KeelSpans ignored; ///< Also those of nested structs, but not an object's class.
+    KEEL_ARRAY(KeelIgnoredField) ignored_fields; ///< Inherited ones first; no object's class.
 
     KeelSlot *slots; ///< One for each of `KeelType.functions`.
     KeelMemberTable slots_by_name;

@@ -1,3 +1,3 @@
-foreach(name call linked property registry value)
+foreach(name call linked migrate property redefine registry value)
   keel_add_test(${name})
 endforeach()

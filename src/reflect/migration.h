@@ -1,0 +1,121 @@
+/// The inside of a migration: a graph of plans, one for each pair of types that meet.
+#pragma once
+
+#include "reflect/schema_state.h"
+
+#include <keel/reflect/migrate.h>
+
+/// How a plan converts.
+typedef enum KeelPlanKind {
+    KEEL_PLAN_IMPOSSIBLE, ///< The types have nothing in common.
+    KEEL_PLAN_SAME,       ///< A built-in type meets itself.
+    KEEL_PLAN_NUMBER,
+    KEEL_PLAN_ENUM,
+    KEEL_PLAN_WORDS, ///< Among strings, texts, names and gameplay tags.
+    KEEL_PLAN_STRUCT,
+    KEEL_PLAN_SEQUENCE, ///< Among arrays, fixed arrays and sets.
+    KEEL_PLAN_MAP,
+    KEEL_PLAN_ANY,
+    KEEL_PLAN_OBJECT_POINTER,
+    KEEL_PLAN_TYPE_POINTER,
+} KeelPlanKind;
+
+/// Fills a part of a struct: through `plan`, or else with `size` bytes of the source.
+typedef struct KeelPlanStep {
+    size_t from, to, size;
+    struct KeelPlan *plan;
+    const KeelProperty *field; ///< The target's.
+} KeelPlanStep;
+
+typedef struct KeelPlan {
+    KeelMigrationPlan summary;
+    KeelMigration *migration;
+    KeelPlanKind kind;
+    struct KeelPlan *element, *key;
+    KEEL_ARRAY(KeelPlanStep) steps;
+    KEEL_ARRAY(const KeelProperty *) new_fields;
+    /// For each number that the source enum names, the target's value; null if it is gone.
+    KEEL_MAP(int64_t, const KeelEnumValue *) values;
+} KeelPlan;
+
+typedef struct KeelPlanKey {
+    const KeelType *source, *target;
+} KeelPlanKey;
+
+/// What a line of the report is about: a field, or else a type.
+typedef struct KeelSubject {
+    const KeelType *type;
+    const char *field;
+    KeelPlace place;
+} KeelSubject;
+
+/// A line of the report that counts values.
+typedef struct KeelTallyKey {
+    const KeelType *type;
+    const char *field;
+    size_t kind;
+} KeelTallyKey;
+
+struct KeelMigration {
+    const KeelSchema *schema;
+    const KeelType **targets; ///< By the source's `id`; null for a type that is gone.
+    KeelPlan **root_plans;    ///< Likewise; null until asked for.
+    bool ancestry_changed;    ///< Some class has another base, so pointers need checking.
+    KEEL_MAP(KeelPlanKey, KeelPlan *) plans;
+    KeelChanges report;
+    KEEL_MAP(KeelTallyKey, size_t) tallies; ///< Positions in `report`.
+};
+
+// migration_match.c
+
+/// The names of a source's members, each with its position.
+typedef KEEL_MAP(KeelString, size_t) KeelNamePositions;
+
+/// A member of a target, and the position of the source's that it stands for.
+typedef struct KeelMatch {
+    const char *name;
+    const char *const *was;
+    size_t source; ///< `KEEL_NOT_FOUND` for a new one.
+} KeelMatch;
+
+/// Sets each match's `source`. No source is given twice.
+void keel_match_names(const KeelNamePositions *sources, KeelMatch *matches, size_t count);
+
+/// Fills `targets` and `ancestry_changed`.
+void keel_match_types(KeelMigration *migration);
+
+/// What a type that a source value names has become, or null.
+const KeelType *keel_migration_target_of(const KeelMigration *migration, const KeelType *named);
+
+// migration_plan.c
+
+/// The plan for a pair, with all that it leads to.
+KeelPlan *keel_plan_compile(KeelMigration *migration, KeelPlanKey pair);
+void keel_plan_free(KeelPlan *plan);
+
+// migration_scalar.c
+
+/// How well a value came over.
+typedef enum KeelFit {
+    KEEL_FIT_EXACT,
+    KEEL_FIT_ROUNDED,
+    KEEL_FIT_NONE, ///< Nothing was written.
+} KeelFit;
+
+/// Converts by a plan for numbers, enums or words.
+KeelFit keel_scalar_convert(const KeelPlan *plan, void *to, const void *from);
+/// Such a source value as a new string, for a message.
+KeelString keel_scalar_describe(const KeelType *type, const void *value);
+
+// migration.c
+
+/// Adds a line that follows from the types alone. The text goes on from the subject.
+void keel_report_change(KeelMigration *migration, KeelChangeKind kind, KeelSubject subject,
+                        const char *format, ...) KEEL_PRINTF(4, 5);
+/// Counts a value. For the first of its kind it gives the text to go on with; otherwise null.
+KeelString *keel_report_value(KeelMigration *migration, KeelChangeKind kind, KeelSubject subject);
+
+KEEL_INLINE KeelSubject keel_subject_of_field(const KeelProperty *field) {
+    KeelPlace place = field->notes.place.file ? field->notes.place : field->owner->notes.place;
+    return (KeelSubject){field->owner, field->name, place};
+}
