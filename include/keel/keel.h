@@ -36,8 +36,13 @@
 #include <keel/reflect/value.h>
 
 #include <keel/object/asset.h>
+#include <keel/object/collector.h>
+#include <keel/object/delegate.h>
 #include <keel/object/heap.h>
+#include <keel/object/heap_edit.h>
 #include <keel/object/object.h>
+#include <keel/object/path.h>
+#include <keel/object/references.h>
 
 #include <keel/serial/content.h>
 #include <keel/serial/document.h>

@@ -1,4 +1,5 @@
 /// Each heap's default objects.
+#include "object/destruction.h"
 #include "object/heap_state.h"
 
 #include <keel/core/memory.h>
@@ -26,7 +27,11 @@ static void inherit_values(KeelHeap *heap, const KeelType *type, void *default_o
 }
 
 KeelHeapClass keel_heap_add_class(KeelHeap *heap, const KeelType *type) {
-    KeelHeapClass added = {.bin = keel_bins_select(&heap->bins, type)};
+    keel_heap_to_change(heap->root, "keel_class_default");
+    KeelHeapClass added = {
+        .bin = keel_bins_select(&heap->bins, type),
+        .has_destroy_hooks = keel_class_has_destroy_hooks(type),
+    };
     added.default_object = keel_heap_place(heap, added.bin, heap->root, type->defaults);
     if (type->parent) {
         inherit_values(heap, type, added.default_object);

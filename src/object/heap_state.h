@@ -1,16 +1,20 @@
 /// What a heap keeps beside its objects.
 #pragma once
 
+#include "object/names.h"
 #include "object/page.h"
+#include "object/weak.h"
 
 #include <keel/core/map.h>
 #include <keel/core/set.h>
-#include <keel/object/object.h>
+#include <keel/object/heap_edit.h>
+#include <keel/object/references.h>
 
 /// What a heap knows of a class. Zeroed until the class is first used there.
 typedef struct KeelHeapClass {
     void *default_object;
     KeelBin *bin;
+    bool has_destroy_hooks;
 } KeelHeapClass;
 
 typedef struct KeelAssetKey {
@@ -18,10 +22,28 @@ typedef struct KeelAssetKey {
     KeelName id;
 } KeelAssetKey;
 
+struct KeelReferencer {
+    KeelHeap *heap;
+    KeelReferencerDesc desc;
+    KeelString name;
+};
+
 struct KeelHeap {
     KEEL_ARRAY(KeelHeapClass) classes; ///< By `KeelType.id`.
     void *root;
-    KEEL_MAP(const void *, KeelWeakSlot *) weak_slots;
+    KeelHeader colour; ///< Of the objects that are not known to be unreachable.
+    bool is_tracing;   ///< References are being reported, so the heap must hold still.
+    bool is_ending;    ///< Destroy hooks are running.
+
+    KEEL_MAP(void *, size_t) root_set; ///< How often each was added.
+    KEEL_SET(KeelReferencer *) referencers;
+    KeelObjects mortals;    ///< The objects that have destroy hooks, oldest first.
+    KeelObjects unfinished; ///< Those of them that have begun their destruction.
+    size_t sweep_share;     ///< How many objects a frame frees.
+    uint64_t collections;
+
+    KeelWeakTable weak;
+    KeelNames names;
     KEEL_MAP(KeelAssetKey, struct KeelAsset *) assets;
     KEEL_SET(const KeelRegistration *) admitted;
     KeelBins bins;
@@ -33,6 +55,30 @@ KEEL_ALWAYS_INLINE KeelHeap *keel_heap_of(const void *object, const char *call) 
     return keel_page_of(object)->heap;
 }
 
+/// The same, for a call that changes the heap.
+KEEL_ALWAYS_INLINE KeelHeap *keel_heap_to_change(const void *object, const char *call) {
+    KeelHeap *heap = keel_heap_of(object, call);
+    KEEL_REQUIRE(!heap->is_tracing, "%s: it cannot be called while references are being reported",
+                 call);
+    return heap;
+}
+
+/// The same, for a call that frees or moves objects.
+KEEL_INLINE KeelHeap *keel_heap_to_collect(const void *object, const char *call) {
+    KeelHeap *heap = keel_heap_to_change(object, call);
+    KEEL_REQUIRE(!heap->is_ending, "%s: it cannot be called from a destroy hook", call);
+    return heap;
+}
+
+/// Whether the last marking found the object unreachable.
+KEEL_ALWAYS_INLINE bool keel_heap_is_dead(const KeelHeap *heap, const void *object) {
+    return (*keel_header_of(object) & KEEL_HEADER_COLOUR) != heap->colour;
+}
+
+KEEL_ALWAYS_INLINE bool keel_object_is_destroyed(const void *object) {
+    return *keel_header_of(object) & KEEL_HEADER_DESTROYED;
+}
+
 /// Makes the class's default object, and its ancestors' if they have none.
 KeelHeapClass keel_heap_add_class(KeelHeap *heap, const KeelType *type);
 
@@ -42,6 +88,7 @@ KEEL_ALWAYS_INLINE KeelHeapClass keel_heap_class(KeelHeap *heap, const KeelType 
 }
 
 /// Makes an object with the class and properties of `original`, sharing its instanced objects.
+/// It is not listed among the mortals.
 void *keel_heap_place(KeelHeap *heap, KeelBin *bin, void *outer, const void *original);
 
 /// Whether objects of the type, which may be null, can be made. If not, it fills `error`.

@@ -3,10 +3,13 @@
 #include "reflect/bytes.h"
 #include "reflect/state.h"
 
+#include <keel/core/memory.h>
+#include <keel/core/suggest.h>
+
 KEEL_ALWAYS_INLINE void *place(KeelHeap *heap, KeelBin *bin, void *outer, const void *original) {
     const KeelType *type = keel_object_type(original);
     char *object = keel_bin_allocate(bin, heap, type);
-    keel_object_header(object)->outer = outer;
+    *keel_header_of(object) = keel_header_with_outer(heap->colour, outer);
     if (type->flags & KEEL_TYPE_OWNS_MEMORY) {
         keel_value_copy(type, object, original);
     } else {
@@ -21,6 +24,15 @@ KEEL_ALWAYS_INLINE void *place(KeelHeap *heap, KeelBin *bin, void *outer, const 
 
 void *keel_heap_place(KeelHeap *heap, KeelBin *bin, void *outer, const void *original) {
     return place(heap, bin, outer, original);
+}
+
+KEEL_ALWAYS_INLINE void *place_instance(KeelHeap *heap, KeelHeapClass known, void *outer,
+                                        const void *original) {
+    void *object = place(heap, known.bin, outer, original);
+    if (known.has_destroy_hooks) {
+        keel_array_add(&heap->mortals, object);
+    }
+    return object;
 }
 
 /// Each original has one clone, so objects that own each other in a circle come to an end.
@@ -40,8 +52,8 @@ static void clone_if_instanced(void *context, void *reference, const KeelType *t
     }
     void **clone = keel_map_find_or_add(&cloning->clones, *pointer);
     if (!*clone) {
-        KeelBin *bin = keel_bins_select(&cloning->heap->bins, keel_object_type(*pointer));
-        *clone = keel_heap_place(cloning->heap, bin, cloning->owner, *pointer);
+        KeelHeapClass known = keel_heap_class(cloning->heap, keel_object_type(*pointer));
+        *clone = place_instance(cloning->heap, known, cloning->owner, *pointer);
     }
     *pointer = *clone;
 }
@@ -58,12 +70,19 @@ static KEEL_NO_INLINE void clone_instanced(KeelHeap *heap, void *object, const v
     keel_map_free(&cloning.clones);
 }
 
-KEEL_ALWAYS_INLINE void *make(KeelHeap *heap, KeelBin *bin, void *outer, const void *original) {
-    void *object = place(heap, bin, outer, original);
+KEEL_ALWAYS_INLINE void *make(KeelHeap *heap, KeelHeapClass known, void *outer,
+                              const void *original) {
+    void *object = place_instance(heap, known, outer, original);
     if (KEEL_UNLIKELY(keel_object_type(original)->state->holds_instanced)) {
         clone_instanced(heap, object, original);
     }
     return object;
+}
+
+KEEL_ALWAYS_INLINE KeelHeap *heap_of_outer(const void *outer, const char *call) {
+    KeelHeap *heap = keel_heap_to_change(outer, call);
+    KEEL_REQUIRE(!keel_heap_is_dead(heap, outer), "%s: the outer has been collected", call);
+    return heap;
 }
 
 static bool is_concrete(const KeelType *type) {
@@ -93,25 +112,46 @@ void *keel_object_new_or_panic(void *outer, const KeelType *type) {
     if (KEEL_UNLIKELY(!is_concrete(type))) {
         panic_not_concrete(type);
     }
-    KeelHeap *heap = keel_heap_of(outer, "keel_object_new");
+    KeelHeap *heap = heap_of_outer(outer, "keel_object_new");
     KeelHeapClass known = keel_heap_class(heap, type);
-    return make(heap, known.bin, outer, known.default_object);
+    return make(heap, known, outer, known.default_object);
 }
 
 void *keel_object_new_type(void *outer, const KeelType *type, KeelError *error) {
     return keel_class_check_concrete(type, error) ? keel_object_new_or_panic(outer, type) : NULL;
 }
 
+static void fail_unknown_class(const char *name, KeelError *error) {
+    KeelSuggestion suggestion = {.wanted = name};
+    KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelObject));
+    for (size_t i = 0; i < classes.count; i++) {
+        keel_suggestion_consider(&suggestion, classes.items[i]->name);
+    }
+    keel_fail(error, KEEL_ERROR_NOT_FOUND, "there is no class \"%s\"%s", name,
+              keel_suggestion_text(&suggestion));
+    keel_free(classes.items);
+}
+
+void *keel_object_new_by_name(void *outer, const char *class_name, KeelError *error) {
+    class_name = class_name ? class_name : "";
+    const KeelType *type = keel_type_find(class_name);
+    if (!type) {
+        fail_unknown_class(class_name, error);
+        return NULL;
+    }
+    return keel_object_new_type(outer, type, error);
+}
+
 void *keel_object_clone(void *outer, const void *original) {
     KEEL_REQUIRE(original, "keel_object_clone: the original is null");
     const KeelType *type = keel_object_type(original);
     KEEL_REQUIRE(is_concrete(type), "keel_object_clone: %s is abstract", type->name);
-    KeelHeap *heap = keel_heap_of(outer, __func__);
-    return make(heap, keel_bins_select(&heap->bins, type), outer, original);
+    KeelHeap *heap = heap_of_outer(outer, __func__);
+    return make(heap, keel_heap_class(heap, type), outer, original);
 }
 
 void *keel_object_outer(const void *object) {
-    return keel_object_header(object)->outer;
+    return keel_header_outer(*keel_header_of(object));
 }
 
 void *keel_object_enclosing_type(const void *object, const KeelType *type) {

@@ -1,5 +1,4 @@
-#include "object/page.h"
-
+#include "object/heap_state.h"
 #include "reflect/state.h"
 
 enum {
@@ -12,69 +11,183 @@ static size_t round_up(size_t size, size_t multiple) {
 
 KeelBin *keel_bins_select(KeelBins *bins, const KeelType *type) {
     uint32_t size_class =
-        keel_size_class_of(round_up(sizeof(KeelObjectHeader) + type->size, type->alignment));
-    KeelBin *sizes = type->flags & KEEL_TYPE_OWNS_MEMORY ? bins->owning : bins->plain;
-    if (size_class >= LARGE) {
-        return &sizes[LARGE];
-    }
-    sizes[size_class].cell_size = keel_size_class_bytes(size_class);
-    return &sizes[size_class];
+        keel_size_class_of(round_up(sizeof(KeelHeader) + type->size, type->alignment));
+    size_class = size_class < LARGE ? size_class : LARGE;
+    bool owns_memory = type->flags & KEEL_TYPE_OWNS_MEMORY;
+    KeelBin *bin = &bins->bins[size_class + (owns_memory ? KEEL_BIN_SIZES : 0)];
+    bin->cell_size = size_class == LARGE ? 0 : keel_size_class_bytes(size_class);
+    bin->owns_memory = owns_memory;
+    return bin;
 }
 
-static size_t first_offset(size_t alignment) {
-    return round_up(sizeof(KeelPage) + sizeof(KeelObjectHeader), alignment < 16 ? 16 : alignment);
-}
-
-static KeelPage *add_pages(KeelBin *bin, KeelHeap *heap, size_t offset, size_t cell_size) {
+static KeelPage *add_page(KeelBin *bin, KeelHeap *heap, size_t cell_size, size_t alignment) {
+    size_t offset =
+        round_up(sizeof(KeelPage) + sizeof(KeelHeader), alignment < 16 ? 16 : alignment);
     size_t page_count = (offset + cell_size - 1) / KEEL_MANAGED_PAGE_SIZE + 1;
+    size_t cell_count = bin->cell_size ? (KEEL_MANAGED_PAGE_SIZE - offset) / cell_size : 1;
     KeelPage *page = keel_managed_pages_acquire(page_count);
     *page = (KeelPage){
         .heap = heap,
-        .next = bin->pages,
+        .bin = bin,
         .first = (char *)page + offset,
+        .end = (char *)page + offset + cell_count * cell_size,
         .cell_size = cell_size,
-        .cell_count = 1,
         .page_count = page_count,
+        .position = heap->bins.pages.count,
+        .cell_count = (uint32_t)cell_count,
+        .taken = (uint32_t)cell_count,
     };
-    return bin->pages = page;
+    keel_array_add(&heap->bins.pages, page);
+    return page;
+}
+
+static void release_page(KeelBins *bins, KeelPage *page) {
+    KeelBin *bin = page->bin;
+    if (bin->current == page) {
+        bin->current = NULL;
+        bin->cursor = bin->end = NULL;
+    }
+    keel_array_last(&bins->pages)->position = page->position;
+    keel_array_remove_swap(&bins->pages, page->position);
+    ASAN_UNPOISON_MEMORY_REGION(page, page->page_count * KEEL_MANAGED_PAGE_SIZE);
+    keel_managed_pages_release(page, page->page_count);
+}
+
+/// Makes the page's next free cells, from `cell` on, the bin's run. False if there are none.
+static bool take_run(KeelBin *bin, KeelPage *page, char *cell) {
+    if (page->taken == page->cell_count) {
+        return false;
+    }
+    while (cell < page->end && *keel_header_of(cell)) {
+        cell += page->cell_size;
+    }
+    bin->current = page;
+    bin->cursor = cell;
+    for (; cell < page->end && !*keel_header_of(cell); cell += page->cell_size) {
+        page->taken++;
+    }
+    bin->end = cell;
+    return bin->cursor != bin->end;
+}
+
+/// Carries on where the last run ended. Cells are thus used again as late as can be, which lets a
+/// sanitizer see a stale pointer.
+static void find_run(KeelBin *bin, KeelHeap *heap) {
+    if (bin->current && take_run(bin, bin->current, bin->end)) {
+        return;
+    }
+    while (bin->with_room.count > 0) {
+        KeelPage *page = keel_array_pop(&bin->with_room);
+        if (take_run(bin, page, page->first)) {
+            return;
+        }
+    }
+    // No class in this bin is aligned to more than the lowest bit of the cell's size.
+    size_t alignment = bin->cell_size & (~bin->cell_size + 1);
+    bin->current = add_page(bin, heap, bin->cell_size, alignment);
+    bin->cursor = bin->current->first;
+    bin->end = bin->current->end;
 }
 
 void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
-    size_t cell_size = bin->cell_size;
-    if (cell_size == 0) {
-        return add_pages(bin, heap, first_offset(type->alignment), type->size)->first;
+    if (bin->cell_size == 0) {
+        return add_page(bin, heap, type->size, type->alignment)->first;
     }
-    // No class in this bin is aligned to more than the lowest bit of the cell's size.
-    size_t offset = first_offset(cell_size & (~cell_size + 1));
-    KeelPage *page = add_pages(bin, heap, offset, cell_size);
-    page->cell_count = (KEEL_MANAGED_PAGE_SIZE - offset) / cell_size;
-    bin->cursor = page->first + cell_size;
-    bin->end = page->first + page->cell_count * cell_size;
-    return page->first;
+    find_run(bin, heap);
+    char *object = bin->cursor;
+    bin->cursor += bin->cell_size;
+    return object;
 }
 
-static void destroy_objects(const KeelBin *bin) {
-    for (const KeelPage *page = bin->pages; page; page = page->next) {
-        char *end = page->first + page->cell_count * page->cell_size;
-        end = end == bin->end ? bin->cursor : end;
-        for (char *object = page->first; object < end; object += page->cell_size) {
-            keel_value_destroy(keel_class_of(object), object);
+size_t keel_page_object_count(const KeelPage *page) {
+    const KeelBin *bin = page->bin;
+    size_t in_run = bin->current == page ? (size_t)(bin->end - bin->cursor) / page->cell_size : 0;
+    return page->taken - in_run;
+}
+
+static void offer_room(KeelPage *page) {
+    if (page->taken < page->cell_count && page != page->bin->current) {
+        keel_array_add(&page->bin->with_room, page);
+    }
+}
+
+size_t keel_bins_start_sweep(KeelBins *bins) {
+    for (size_t i = 0; i < KEEL_COUNT(bins->bins); i++) {
+        keel_array_clear(&bins->bins[i].with_room);
+    }
+    size_t dead = 0;
+    for (size_t i = 0; i < bins->pages.count; i++) {
+        KeelPage *page = bins->pages.items[i];
+        page->dead = (uint32_t)keel_page_object_count(page) - page->marked;
+        page->marked = 0;
+        dead += page->dead;
+        if (page->dead > 0) {
+            keel_array_add(&bins->unswept, page);
+        } else {
+            offer_room(page);
         }
     }
+    return dead;
 }
 
-static void release_pages(KeelBin *bin) {
-    while (bin->pages) {
-        KeelPage *page = bin->pages;
-        bin->pages = page->next;
-        keel_managed_pages_release(page, page->page_count);
+static void free_cell(KeelPage *page, void *object) {
+    *keel_header_of(object) = 0;
+    *(const KeelType **)object = NULL;
+    ASAN_POISON_MEMORY_REGION(object, page->cell_size - sizeof(KeelHeader));
+    page->taken--;
+}
+
+static void destroy_page(KeelBins *bins, KeelPage *page) {
+    for (void *object = NULL;
+         page->bin->owns_memory && (object = keel_page_next_object(page, object));) {
+        keel_value_destroy(keel_class_of(object), object);
     }
+    release_page(bins, page);
+}
+
+size_t keel_bins_sweep_page(KeelBins *bins, KeelHeader colour) {
+    KeelPage *page = keel_array_pop(&bins->unswept);
+    size_t dead = page->dead;
+    if (dead == page->taken) {
+        destroy_page(bins, page);
+        return dead;
+    }
+    for (void *object = NULL; page->dead > 0 && (object = keel_page_next_object(page, object));) {
+        if ((*keel_header_of(object) & KEEL_HEADER_COLOUR) == colour) {
+            continue;
+        }
+        if (page->bin->owns_memory) {
+            keel_value_destroy(keel_class_of(object), object);
+        }
+        free_cell(page, object);
+        page->dead--;
+    }
+    offer_room(page);
+    return dead;
+}
+
+void keel_bins_vacate(KeelBins *bins, void *object) {
+    KeelPage *page = keel_page_of(object);
+    free_cell(page, object);
+    if (page->taken > 0) {
+        return;
+    }
+    KeelPages *with_room = &page->bin->with_room;
+    for (size_t i = 0; i < with_room->count; i++) {
+        if (with_room->items[i] == page) {
+            keel_array_remove_swap(with_room, i);
+        }
+    }
+    release_page(bins, page);
 }
 
 void keel_bins_free(KeelBins *bins) {
-    for (size_t i = 0; i < KEEL_BIN_SIZES; i++) {
-        destroy_objects(&bins->owning[i]);
-        release_pages(&bins->owning[i]);
-        release_pages(&bins->plain[i]);
+    while (bins->pages.count > 0) {
+        destroy_page(bins, keel_array_last(&bins->pages));
     }
+    for (size_t i = 0; i < KEEL_COUNT(bins->bins); i++) {
+        keel_array_free(&bins->bins[i].with_room);
+    }
+    keel_array_free(&bins->pages);
+    keel_array_free(&bins->unswept);
 }

@@ -1,54 +1,116 @@
 /// Where objects lie: pages of equal cells, each page with its heap at the front.
 ///
-/// An object starts at a multiple of 16 bytes from its page, and the word before it is its outer.
+/// An object starts at a multiple of 16 bytes from its page, and the word before it is its header.
 /// All else that is known about objects is kept by page, so that it is found from the address.
 #pragma once
 
+#include <keel/core/array.h>
 #include <keel/core/managed_pages.h>
 #include <keel/reflect/type.h>
 
-typedef struct KeelHeap KeelHeap;
+// Without AddressSanitizer, its two macros do nothing.
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#endif
 
-/// What stands before each object.
-typedef struct KeelObjectHeader {
-    void *outer;
-} KeelObjectHeader;
+typedef struct KeelHeap KeelHeap;
+typedef struct KeelBin KeelBin;
+
+/// An object's outer, with its state in the low bits. It is 0 in a free cell.
+typedef uintptr_t KeelHeader;
+
+enum {
+    /// 1 or 2. Each marking gives the other colour to what it reaches, so marks are never cleared.
+    KEEL_HEADER_COLOUR = 3,
+    KEEL_HEADER_DESTROYED = 4,
+    KEEL_HEADER_STATE = KEEL_HEADER_COLOUR | KEEL_HEADER_DESTROYED,
+};
 
 /// A page of small objects, or the pages of one large object.
 typedef struct KeelPage {
     KeelHeap *heap;
-    struct KeelPage *next;
-    char *first; ///< The first object.
-    size_t cell_size, cell_count;
+    KeelBin *bin;
+    char *first, *end; ///< The first object, and where one after the last would be.
+    size_t cell_size;
     size_t page_count;
+    size_t position; ///< In `KeelBins.pages`.
+    uint32_t cell_count;
+    uint32_t taken;  ///< Cells that hold an object or lie in the bin's run.
+    uint32_t marked; ///< Objects that the marking under way has reached.
+    uint32_t dead;   ///< Objects that wait for the sweep.
 } KeelPage;
 
-/// The pages of one cell size. Only the first may have room.
-typedef struct KeelBin {
-    char *cursor, *end; ///< The run of free cells that is being handed out.
+typedef KEEL_ARRAY(KeelPage *) KeelPages;
+
+/// Hands out cells of one size.
+struct KeelBin {
+    char *cursor, *end; ///< The run of free cells being handed out. They have no headers yet.
     size_t cell_size;   ///< 0 in a bin of large objects.
-    KeelPage *pages;
-} KeelBin;
+    KeelPage *current;  ///< The page of the run.
+    KeelPages with_room;
+    bool owns_memory;
+};
+
+enum {
+    KEEL_BIN_SIZES = 33 ///< The last is for large objects.
+};
 
 /// The bins of one heap. Objects that own memory have their own, so that pages of the others can
-/// be freed without reading them. The last size is for large objects.
-enum {
-    KEEL_BIN_SIZES = 33
-};
+/// be freed without reading them.
 typedef struct KeelBins {
-    KeelBin plain[KEEL_BIN_SIZES], owning[KEEL_BIN_SIZES];
+    KeelBin bins[2 * KEEL_BIN_SIZES];
+    KeelPages pages;
+    KeelPages unswept;
 } KeelBins;
 
 KEEL_ALWAYS_INLINE KeelPage *keel_page_of(const void *object) {
     return (KeelPage *)((const char *)object - (uintptr_t)object % KEEL_MANAGED_PAGE_SIZE);
 }
 
-KEEL_ALWAYS_INLINE KeelObjectHeader *keel_object_header(const void *object) {
-    return (KeelObjectHeader *)object - 1;
+KEEL_ALWAYS_INLINE KeelHeader *keel_header_of(const void *object) {
+    return (KeelHeader *)object - 1;
 }
+
+KEEL_ALWAYS_INLINE void *keel_header_outer(KeelHeader header) {
+    return (void *)(header & ~(KeelHeader)KEEL_HEADER_STATE); // NOLINT(performance-no-int-to-ptr)
+}
+
+KEEL_ALWAYS_INLINE KeelHeader keel_header_with_outer(KeelHeader header, const void *outer) {
+    return (header & KEEL_HEADER_STATE) | (KeelHeader)outer;
+}
+
+/// The object after `previous` in the page, living or unswept. Null starts and ends the walk.
+KEEL_ALWAYS_INLINE void *keel_page_next_object(const KeelPage *page, void *previous) {
+    char *cell = previous ? (char *)previous + page->cell_size : page->first;
+    while (cell < page->end) {
+        if (cell == page->bin->cursor && cell != page->bin->end) {
+            cell = page->bin->end;
+        } else if (*keel_header_of(cell)) {
+            return cell;
+        } else {
+            cell += page->cell_size;
+        }
+    }
+    return NULL;
+}
+
+/// How many objects the page holds, living or unswept.
+size_t keel_page_object_count(const KeelPage *page);
 
 /// The bin for objects of a class.
 KeelBin *keel_bins_select(KeelBins *bins, const KeelType *type);
+
+/// After a marking, lists the pages that have dead objects. Gives the number of those objects.
+size_t keel_bins_start_sweep(KeelBins *bins);
+
+/// Frees the objects that are not of `colour` in one unswept page, and gives their number.
+size_t keel_bins_sweep_page(KeelBins *bins, KeelHeader colour);
+
+/// Frees one cell without looking at its object.
+void keel_bins_vacate(KeelBins *bins, void *object);
 
 /// Destroys the objects and gives back the pages.
 void keel_bins_free(KeelBins *bins);
@@ -60,8 +122,10 @@ void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type);
 KEEL_ALWAYS_INLINE void *keel_bin_allocate(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
     char *object = bin->cursor;
     if (KEEL_UNLIKELY(object == bin->end)) {
-        return keel_bin_refill(bin, heap, type);
+        object = keel_bin_refill(bin, heap, type);
+    } else {
+        bin->cursor = object + bin->cell_size;
     }
-    bin->cursor = object + bin->cell_size;
+    ASAN_UNPOISON_MEMORY_REGION(object, type->size);
     return object;
 }

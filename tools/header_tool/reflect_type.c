@@ -134,6 +134,12 @@ static ReflectedType reflect_container(Reader *reader, CXCursor declaration) {
     if (fields.count < 2) {
         return refuse(NULL);
     }
+    if (text_equal(shape, "delegate event result")) {
+        return (ReflectedType){.name = "KeelDelegate", .kind = KEEL_KIND_STRUCT};
+    }
+    if (text_equal(shape, "multicast event")) {
+        return (ReflectedType){.name = "KeelMulticast", .kind = KEEL_KIND_STRUCT};
+    }
     CXType first = target_of(fields.items[0]);
     CXType second = target_of(fields.items[1]);
     if (text_equal(shape, "items count capacity")) {

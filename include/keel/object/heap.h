@@ -11,7 +11,7 @@ KEEL_BEGIN_DECLARATIONS
 /// this itself; it is for programs that use objects or worlds without one.
 KEEL_API void *keel_heap_create(const KeelType *root_type);
 
-/// Frees every object of the heap whose root this is. Null does nothing.
+/// Ends and frees every object of the heap whose root this is. Null does nothing.
 KEEL_API void keel_heap_destroy(void *root);
 
 /// The class's default object on this heap, which the heap owns. Objects made later start as copies

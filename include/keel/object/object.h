@@ -1,4 +1,4 @@
-/// Managed objects: instances of classes, which live on a heap and are never freed by hand.
+/// Managed objects: instances of classes, which live on a heap until they are collected.
 ///
 /// A `void *object` parameter takes a pointer to any class. Objects are made and named on their
 /// heap's thread; the rest only reads, and any thread may call it.
@@ -25,6 +25,9 @@ typedef struct KeelObject {
 /// For a null type, one that is no class or an abstract one it returns null and fills `error`,
 /// which may be null.
 KEEL_API void *keel_object_new_type(void *outer, const KeelType *type, KeelError *error);
+
+/// Like `keel_object_new_type`, for the class of that name.
+KEEL_API void *keel_object_new_by_name(void *outer, const char *class_name, KeelError *error);
 
 /// Like `keel_object_new_type`, but a type that cannot be made panics.
 KEEL_API void *keel_object_new_or_panic(void *outer, const KeelType *type);
@@ -77,7 +80,7 @@ KEEL_INLINE void *keel_object_cast_checked_type(const void *object, const KeelTy
 #define keel_object_cast_checked(object, T)                                                        \
     ((T *)keel_object_cast_checked_type(object, KEEL_TYPE(T)))
 
-/// A weak handle to the object, which may be null. Call it on the heap's thread.
+/// A weak handle to the object, which may be null or invalid. Call it on the heap's thread.
 KEEL_API KeelWeakObject keel_object_weak(const void *object);
 
 /// The object as an argument of a reflected call or write. Null gives `KEEL_NO_VALUE`.
