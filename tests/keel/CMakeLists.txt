@@ -1,3 +1,3 @@
-foreach(name usage run build)
+foreach(name usage run build schedule trace)
   keel_add_test(${name} LIBRARIES keel_test_command)
 endforeach()

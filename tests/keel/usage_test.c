@@ -7,7 +7,7 @@
 TEST(help_lists_every_command_and_each_has_its_own) {
     static const char *const commands[][2] = {
         {"new", "DIR"},     {"build", "--debug"},  {"run", "--frames N"},
-        {"check", "--set"}, {"reflect", "--json"},
+        {"check", "--set"}, {"reflect", "--json"}, {"schedule", "--dot"},
     };
     Program overview = assert_exits(0, KEEL_COMMAND, "--help");
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {

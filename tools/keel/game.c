@@ -1,5 +1,7 @@
 #include "game.h"
 
+#include "trace.h"
+
 #include <keel/core/platform/clock.h>
 #include <keel/core/platform/process.h>
 
@@ -55,13 +57,18 @@ static bool end_engine(KeelEngine *engine) {
     return succeeded;
 }
 
-bool game_run(const KeelEngineDesc *where, const Options *options) {
+static bool play(const KeelEngineDesc *where, const Options *options, Trace *trace) {
     KeelErrors errors = {0};
     KeelEngineDesc desc = describe(where, options, &errors);
+    desc.profiler = trace_profiler(trace);
     keel_interrupt_watch();
     KeelEngine *engine = keel_engine_create(&desc, NULL);
     log_errors(&errors);
     if (!engine) {
+        return false;
+    }
+    if (!trace_begin(trace)) {
+        end_engine(engine);
         return false;
     }
     if (options->frames.given) {
@@ -80,10 +87,16 @@ bool game_run(const KeelEngineDesc *where, const Options *options) {
     return succeeded;
 }
 
-bool game_check(const KeelEngineDesc *where, const Options *options) {
+bool game_run(const KeelEngineDesc *where, const Options *options) {
+    Trace trace;
+    bool played = trace_open(&trace, options->trace) && play(where, options, &trace);
+    return trace_close(&trace) && played;
+}
+
+bool game_check(const KeelEngineDesc *where, const Options *options, KeelSchedule *schedule) {
     KeelErrors errors = {0};
     KeelEngineDesc desc = describe(where, options, &errors);
-    bool sound = keel_engine_check(&desc, NULL, NULL);
+    bool sound = keel_engine_check(&desc, schedule, NULL);
     log_errors(&errors);
     return sound;
 }

@@ -9,7 +9,8 @@
 bool game_run(const KeelEngineDesc *where, const Options *options);
 
 /// Loads and checks all that `game_run` would, and runs no frame. Logs each fault.
-bool game_check(const KeelEngineDesc *where, const Options *options);
+/// `schedule` is as for `keel_engine_check`.
+bool game_check(const KeelEngineDesc *where, const Options *options, KeelSchedule *schedule);
 
 /// Logs the errors in order, and frees the list.
 void log_errors(KeelErrors *errors);

@@ -5,6 +5,7 @@
 #include "game.h"
 #include "new_project.h"
 #include "reflection.h"
+#include "schedule_view.h"
 
 #include <keel/core/log.h>
 #include <keel/core/suggest.h>
@@ -58,7 +59,7 @@ static bool perform_run(const Options *options, const BuiltProject *built) {
 
 static bool perform_check(const Options *options, const BuiltProject *built) {
     KeelEngineDesc where = locate(options, built);
-    if (!game_check(&where, options)) {
+    if (!game_check(&where, options, NULL)) {
         return false;
     }
     keel_log(KEEL_LOG_INFO, "%s has no errors", built->project->name);
@@ -78,6 +79,19 @@ static bool perform_reflect(const Options *options, const BuiltProject *built) {
     return true;
 }
 
+static bool perform_schedule(const Options *options, const BuiltProject *built) {
+    KeelEngineDesc where = locate(options, built);
+    KeelSchedule schedule = {0};
+    if (!game_check(&where, options, &schedule)) {
+        return false;
+    }
+    KeelString text = options->dot ? schedule_dot(&schedule) : schedule_text(&schedule);
+    fputs(keel_string_chars(&text), stdout);
+    keel_string_free(&text);
+    keel_schedule_free(&schedule);
+    return true;
+}
+
 static const Command commands[] = {
     {"new", "make a project that runs", 0, perform_new},
     {"build", "compile what changed, into the project's build/", FLAGS_BUILD, NULL},
@@ -87,6 +101,8 @@ static const Command commands[] = {
      FLAGS_BUILD | FLAGS_CONTENT, perform_check},
     {"reflect", "build if needed, then list the project's types and functions",
      FLAGS_BUILD | FLAGS_REFLECT, perform_reflect},
+    {"schedule", "build if needed, then explain the order and threading of the processors",
+     FLAGS_BUILD | FLAGS_CONTENT | FLAGS_SCHEDULE, perform_schedule},
 };
 
 static void print_overview(FILE *stream) {

@@ -12,6 +12,7 @@ typedef enum FlagGroup {
     FLAGS_DEBUGGER = 1 << 3,
     FLAGS_REFLECT = 1 << 4,
     FLAGS_HELP = 1 << 5, ///< Always taken.
+    FLAGS_SCHEDULE = 1 << 6,
 } FlagGroup;
 
 typedef KEEL_ARRAY(const char *) Words;
@@ -31,10 +32,12 @@ typedef struct Options {
     Words settings;
     bool headless, realtime, unfused, hash;
     Count frames, threads, seed;
+    const char *trace;
     bool debugger;
     Words without_debugger; ///< The arguments, for the run inside the debugger.
     const char *type;
     bool json;
+    bool dot;
 } Options;
 
 /// Reads `arguments`, which end with null, into zeroed `options`. Free those even on failure.
