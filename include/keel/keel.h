@@ -64,4 +64,5 @@
 #include <keel/mass/world.h>
 
 #include <keel/engine/engine.h>
+#include <keel/engine/game_instance.h>
 #include <keel/engine/level.h>

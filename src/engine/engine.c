@@ -1,6 +1,6 @@
 // How an engine starts and ends.
-#include "engine/engine_state.h"
 #include "engine/level_spawn.h"
+#include "engine/lifetimes.h"
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
@@ -37,7 +37,7 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
         .seed = desc->seed,
         .frame_seconds = desc->frame_seconds > 0 ? desc->frame_seconds : DEFAULT_FRAME_SECONDS,
         .tasks = state->tasks,
-        .runs_on = desc->runs_on,
+        .runs_on = desc->runs_on ? desc->runs_on : KEEL_RUNS_ON_STANDALONE,
         .unfused = desc->unfused,
         .profiler = desc->profiler,
     };
@@ -151,6 +151,15 @@ static bool has_not_failed(Start *start) {
     return !failure;
 }
 
+static bool start_subsystems(Start *start) {
+    keel_lifetimes_start_engine(start->engine);
+    if (!has_not_failed(start)) {
+        return false;
+    }
+    keel_lifetimes_start_game(start->engine);
+    return has_not_failed(start);
+}
+
 static bool open_level(Start *start) {
     Engine *state = start->engine->state;
     KeelWorldDesc desc = state->world_desc;
@@ -158,7 +167,7 @@ static bool open_level(Start *start) {
         desc.subsystems = (KeelSubsystem *const *)start->level->subsystems.items;
         desc.subsystem_count = start->level->subsystems.count;
     }
-    state->world = keel_world_create(start->engine, &desc, &start->error);
+    state->world = keel_world_create(state->game, &desc, &start->error);
     if (!state->world) {
         return keep_error(start);
     }
@@ -184,7 +193,7 @@ static void report(Start *start, KeelError *error) {
 
 KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error) {
     Start start = {.desc = desc ? desc : &(const KeelEngineDesc){0}};
-    if (!load(&start) || !open_level(&start)) {
+    if (!load(&start) || !start_subsystems(&start) || !open_level(&start)) {
         keel_engine_destroy(start.engine);
         start.engine = NULL;
     }
@@ -205,8 +214,7 @@ bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule, KeelE
 void keel_engine_end(KeelEngine *engine) {
     Engine *state = engine->state;
     keel_engine_quit(engine);
-    keel_world_destroy(state->world);
-    state->world = NULL;
+    keel_lifetimes_end(engine);
     if (state->modules) {
         keel_modules_stop(state->modules);
     }

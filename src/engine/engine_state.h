@@ -12,6 +12,8 @@ typedef struct KeelEngineState {
     KeelModules *modules;
     KeelTasks *tasks;
     KeelWorldDesc world_desc;
+    KeelSubsystemCollection subsystems, editor_subsystems;
+    KeelGameInstance *game;
     KeelWorld *world;
 
     bool headless, paused;

@@ -1,5 +1,5 @@
 // How an engine turns time into frames, and how it comes to stop.
-#include "engine/engine_state.h"
+#include "engine/lifetimes.h"
 
 #include <math.h>
 
@@ -10,7 +10,8 @@ static bool is_running(const Engine *state) {
     return !state->quitting && state->frame_count < state->last_frame;
 }
 
-static bool run(Engine *state, double seconds, uint32_t frames) {
+static bool run(KeelEngine *engine, double seconds, uint32_t frames) {
+    Engine *state = engine->state;
     if (!is_running(state)) {
         return false;
     }
@@ -19,6 +20,7 @@ static bool run(Engine *state, double seconds, uint32_t frames) {
     }
     for (uint32_t i = 0; i < frames && is_running(state); i++) {
         keel_world_step(state->world);
+        keel_lifetimes_tick(engine);
         state->frame_count++;
     }
     if (!state->headless) {
@@ -43,11 +45,11 @@ static uint32_t take_due_frames(Engine *state, double seconds) {
 
 bool keel_engine_tick(KeelEngine *engine, double seconds) {
     KEEL_REQUIRE(seconds >= 0, "keel_engine_tick: %g seconds cannot pass", seconds);
-    return run(engine->state, seconds, take_due_frames(engine->state, seconds));
+    return run(engine, seconds, take_due_frames(engine->state, seconds));
 }
 
 bool keel_engine_step(KeelEngine *engine) {
-    return run(engine->state, keel_engine_frame_seconds(engine), 1);
+    return run(engine, keel_engine_frame_seconds(engine), 1);
 }
 
 double keel_engine_frame_seconds(const KeelEngine *engine) {

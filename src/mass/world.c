@@ -97,10 +97,10 @@ static void free_state(World *state) {
     keel_free(state);
 }
 
-static void tell_subsystems(World *state, void (*hook)(KeelWorldSubsystem *)) {
+static void tell_subsystems(World *state, size_t first, void (*hook)(KeelWorldSubsystem *)) {
     bool was_stepping = state->stepping;
     state->stepping = true;
-    for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
+    for (size_t i = first; i < keel_subsystems_count(&state->subsystems); i++) {
         hook((KeelWorldSubsystem *)keel_subsystems_at(&state->subsystems, i));
     }
     state->stepping = was_stepping;
@@ -124,11 +124,12 @@ KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *
     keel_subsystems_initialize(&state->subsystems,
                                &(KeelSubsystemsDesc){.owner = world,
                                                      .base = KEEL_TYPE(KeelWorldSubsystem),
+                                                     .owner_traced = true,
                                                      .templates = settings.subsystems,
                                                      .template_count = settings.subsystem_count});
     keel_world_attach_all(state);
     state->activity = ACTIVITY_IDLE;
-    tell_subsystems(state, keel_world_subsystem_post_initialize);
+    tell_subsystems(state, 0, keel_world_subsystem_post_initialize);
     return world;
 }
 
@@ -177,8 +178,37 @@ void keel_world_begin_play(KeelWorld *world) {
     World *state = resting_state(world, "keel_world_begin_play");
     if (!state->playing) {
         state->playing = true;
-        tell_subsystems(state, keel_world_subsystem_begin_play);
+        tell_subsystems(state, 0, keel_world_subsystem_begin_play);
     }
+}
+
+bool keel_world_refresh_processors(KeelWorld *world, KeelError *error) {
+    return keel_world_reschedule(resting_state(world, "keel_world_refresh_processors"), error);
+}
+
+void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *change) {
+    if (!world) {
+        return;
+    }
+    World *state = resting_state(world, "keel_world_refresh_subsystems");
+    keel_subsystems_refresh(&state->subsystems, &(KeelClassChange){.leaving = change->leaving});
+    size_t first_new = keel_subsystems_count(&state->subsystems);
+    if (change->has_arrivals) {
+        state->activity = ACTIVITY_STARTING;
+        keel_subsystems_refresh(&state->subsystems, &(KeelClassChange){.has_arrivals = true});
+        state->activity = ACTIVITY_IDLE;
+    }
+    keel_world_attach_all(state);
+    tell_subsystems(state, first_new, keel_world_subsystem_post_initialize);
+    if (state->playing) {
+        tell_subsystems(state, first_new, keel_world_subsystem_begin_play);
+    }
+}
+
+KEEL_FUNCTION(override = keel_world_subsystem_tick, hidden)
+static void keel_world_subsystem_tick_by_default(KeelWorldSubsystem *subsystem,
+                                                 const KeelFrame *frame) {
+    keel_subsystem_tick(&subsystem->base, frame->delta);
 }
 
 static World *begin_stepping(KeelWorld *world, const char *call) {
@@ -211,8 +241,10 @@ void keel_world_step(KeelWorld *world) {
         keel_phase_run(state, phase);
     }
     for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
-        keel_world_subsystem_tick((KeelWorldSubsystem *)keel_subsystems_at(&state->subsystems, i),
-                                  &state->frame);
+        KeelSubsystem *subsystem = keel_subsystems_at(&state->subsystems, i);
+        if (keel_subsystem_is_tickable(subsystem)) {
+            keel_world_subsystem_tick((KeelWorldSubsystem *)subsystem, &state->frame);
+        }
     }
     end_frame(state);
     keel_profile_span(state, "frame", start);
@@ -238,6 +270,10 @@ void keel_world_present(KeelWorld *world, float seconds, float alpha) {
 
 const KeelFrame *keel_world_frame(const KeelWorld *world) {
     return &keel_world_state(world, "keel_world_frame")->frame;
+}
+
+uint32_t keel_world_runs_on(const KeelWorld *world) {
+    return keel_world_state(world, "keel_world_runs_on")->desc.runs_on;
 }
 
 uint64_t keel_world_seed(const KeelWorld *world) {

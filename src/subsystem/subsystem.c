@@ -3,6 +3,8 @@
 #include <keel/object/heap.h>
 #include <keel/subsystem/subsystem.h>
 
+#include <string.h>
+
 typedef enum Stage {
     STAGE_WAITING,
     STAGE_LIVE, ///< From the start of its initialise hook to the end of its deinitialise hook.
@@ -10,15 +12,19 @@ typedef enum Stage {
 } Stage;
 
 typedef struct Member {
-    KeelSubsystem *subsystem;
+    const KeelType *type;
+    KeelSubsystem *subsystem; ///< Null for a class that declined, which is not asked again.
     Stage stage;
 } Member;
 
 typedef struct KeelSubsystemCollectionState {
+    void *owner;
+    const KeelType *base;
+    bool children_only;
     KEEL_ARRAY(Member) members;                  ///< In order of name.
-    KEEL_ARRAY(size_t) initialized;              ///< Members, as their hooks returned.
+    KEEL_ARRAY(const KeelType *) initialized;    ///< As their hooks returned.
     KEEL_MAP(const KeelType *, size_t) by_class; ///< Members, under their ancestors too.
-    bool is_starting, is_ending;
+    bool is_changing, is_ending;
 } State;
 
 KEEL_FUNCTION(override = keel_subsystem_should_create, hidden)
@@ -29,54 +35,119 @@ static bool keel_subsystem_create_by_default(const KeelSubsystem *subsystem,
     return true;
 }
 
-/// The object that a class's subsystem is copied from, or null if it is to have none.
-static const KeelSubsystem *choose_original(const KeelSubsystemsDesc *desc, const KeelType *type) {
-    if ((type->flags & KEEL_TYPE_ABSTRACT) || !keel_heap_admits(desc->owner, type->registration)) {
-        return NULL;
-    }
-    const KeelSubsystem *original = keel_class_default_type(desc->owner, type);
-    if (!keel_subsystem_should_create(original, desc->owner)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < desc->template_count; i++) {
-        if (desc->templates[i] && keel_object_type(desc->templates[i]) == type) {
-            original = desc->templates[i];
+KEEL_FUNCTION(override = keel_subsystem_is_tickable, hidden)
+static bool keel_subsystem_tickable_by_default(const KeelSubsystem *subsystem) {
+    (void)subsystem;
+    return true;
+}
+
+static Member *find_member(const State *state, const KeelType *type) {
+    const size_t *index = state ? keel_map_find(&state->by_class, type) : NULL;
+    return index ? &state->members.items[*index] : NULL;
+}
+
+static int compare_members(const void *left, const void *right) {
+    return strcmp(((const Member *)left)->type->name, ((const Member *)right)->type->name);
+}
+
+static void file_members(State *state) {
+    keel_array_sort(&state->members, compare_members);
+    keel_map_clear(&state->by_class);
+    for (size_t i = 0; i < state->members.count; i++) {
+        if (!state->members.items[i].subsystem) {
+            continue;
+        }
+        const KeelType *type = state->members.items[i].type;
+        keel_map_add(&state->by_class, type, i);
+        for (type = type->parent; type && !keel_map_contains(&state->by_class, type);
+             type = type->parent) {
+            keel_map_add(&state->by_class, type, i);
         }
     }
-    return original;
 }
 
-static void add_member(State *state, KeelSubsystem *subsystem) {
-    size_t index = state->members.count;
-    keel_array_add(&state->members, (Member){subsystem, STAGE_WAITING});
-    const KeelType *type = keel_object_type(subsystem);
-    keel_map_add(&state->by_class, type, index);
-    for (type = type->parent; type && !keel_map_contains(&state->by_class, type);
-         type = type->parent) {
-        keel_map_add(&state->by_class, type, index);
+static bool is_new_class(const State *state, const KeelType *type) {
+    for (size_t i = 0; i < state->members.count; i++) {
+        if (state->members.items[i].type == type) {
+            return false;
+        }
+    }
+    return !(type->flags & KEEL_TYPE_ABSTRACT) &&
+           keel_heap_admits(state->owner, type->registration);
+}
+
+/// Null if the class declines.
+static KeelSubsystem *make_subsystem(void *owner, const KeelType *type,
+                                     KeelSubsystem *const *templates, size_t template_count) {
+    const KeelSubsystem *original = keel_class_default_type(owner, type);
+    if (!keel_subsystem_should_create(original, owner)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < template_count; i++) {
+        if (templates[i] && keel_object_type(templates[i]) == type) {
+            original = templates[i];
+        }
+    }
+    return keel_object_clone(owner, original);
+}
+
+static void start_member(KeelSubsystemCollection *collection, Member *member) {
+    State *state = collection->state;
+    if (member->subsystem && member->stage == STAGE_WAITING) {
+        member->stage = STAGE_LIVE;
+        keel_subsystem_initialize(member->subsystem, collection);
+        keel_array_add(&state->initialized, member->type);
     }
 }
 
-static void make_members(State *state, const KeelSubsystemsDesc *desc) {
-    KeelTypeList classes = desc->children_only ? keel_type_list_children(desc->base)
-                                               : keel_type_list_descendants(desc->base);
+static void add_new_classes(KeelSubsystemCollection *collection, KeelSubsystem *const *templates,
+                            size_t template_count) {
+    State *state = collection->state;
+    KeelTypeList classes = state->children_only ? keel_type_list_children(state->base)
+                                                : keel_type_list_descendants(state->base);
     for (size_t i = 0; i < classes.count; i++) {
-        const KeelSubsystem *original = choose_original(desc, classes.items[i]);
-        if (original) {
-            add_member(state, keel_object_clone(desc->owner, original));
+        const KeelType *type = classes.items[i];
+        if (is_new_class(state, type)) {
+            KeelSubsystem *made = make_subsystem(state->owner, type, templates, template_count);
+            keel_array_add(&state->members, (Member){type, made, STAGE_WAITING});
         }
     }
     keel_free(classes.items);
+    file_members(state);
+    for (size_t i = 0; i < state->members.count; i++) {
+        start_member(collection, &state->members.items[i]);
+    }
 }
 
-static void start_member(KeelSubsystemCollection *collection, size_t index) {
-    State *state = collection->state;
-    Member *member = &state->members.items[index];
-    if (member->stage == STAGE_WAITING) {
-        member->stage = STAGE_LIVE;
-        keel_subsystem_initialize(member->subsystem, collection);
-        keel_array_add(&state->initialized, index);
+/// Ends the subsystem at that position in the order of initialisation.
+static void end_member(State *state, size_t position) {
+    Member *member = find_member(state, state->initialized.items[position]);
+    keel_subsystem_deinitialize(member->subsystem);
+    member->stage = STAGE_ENDED;
+    keel_array_remove(&state->initialized, position);
+}
+
+static bool is_listed(const KeelTypeList *list, const KeelType *type) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] == type) {
+            return true;
+        }
     }
+    return false;
+}
+
+static void remove_classes(State *state, const KeelTypeList *leaving) {
+    for (size_t position = state->initialized.count; position-- > 0;) {
+        if (is_listed(leaving, state->initialized.items[position])) {
+            end_member(state, position);
+        }
+    }
+    for (size_t i = state->members.count; i-- > 0;) {
+        if (is_listed(leaving, state->members.items[i].type)) {
+            keel_array_remove(&state->members, i);
+        }
+    }
+    file_members(state);
 }
 
 void keel_subsystems_initialize(KeelSubsystemCollection *collection,
@@ -89,12 +160,29 @@ void keel_subsystems_initialize(KeelSubsystemCollection *collection,
                  "keel_subsystems_initialize: the base %s does not derive from KeelSubsystem",
                  desc->base ? desc->base->name : "null");
     State *state = collection->state = KEEL_NEW(State);
-    make_members(state, desc);
-    state->is_starting = true;
-    for (size_t i = 0; i < state->members.count; i++) {
-        start_member(collection, i);
+    state->owner = desc->owner;
+    state->base = desc->base;
+    state->children_only = desc->children_only;
+    state->is_changing = true;
+    add_new_classes(collection, desc->templates, desc->template_count);
+    state->is_changing = false;
+}
+
+void keel_subsystems_refresh(KeelSubsystemCollection *collection, const KeelClassChange *change) {
+    State *state = collection->state;
+    if (!state || state->is_changing || state->is_ending) {
+        return;
     }
-    state->is_starting = false;
+    state->is_changing = true;
+    // Inner collections go first, so that they never outlast what their owners depend on.
+    for (size_t i = 0; i < state->initialized.count; i++) {
+        keel_subsystem_refresh(keel_subsystems_at(collection, i), change);
+    }
+    remove_classes(state, &change->leaving);
+    if (change->has_arrivals) {
+        add_new_classes(collection, NULL, 0);
+    }
+    state->is_changing = false;
 }
 
 void keel_subsystems_deinitialize(KeelSubsystemCollection *collection) {
@@ -102,13 +190,11 @@ void keel_subsystems_deinitialize(KeelSubsystemCollection *collection) {
     if (!state || state->is_ending) {
         return;
     }
-    KEEL_REQUIRE(!state->is_starting,
-                 "keel_subsystems_deinitialize: the collection is still being initialised");
+    KEEL_REQUIRE(!state->is_changing, "keel_subsystems_deinitialize: the collection is still being "
+                                      "initialised or refreshed");
     state->is_ending = true;
-    for (; state->initialized.count > 0; state->initialized.count--) {
-        Member *member = &state->members.items[keel_array_last(&state->initialized)];
-        keel_subsystem_deinitialize(member->subsystem);
-        member->stage = STAGE_ENDED;
+    while (state->initialized.count > 0) {
+        end_member(state, state->initialized.count - 1);
     }
     keel_array_free(&state->members);
     keel_array_free(&state->initialized);
@@ -121,22 +207,25 @@ bool keel_subsystems_are_initialized(const KeelSubsystemCollection *collection) 
     return collection && collection->state;
 }
 
-static const size_t *find_member(const KeelSubsystemCollection *collection, const KeelType *type) {
-    return keel_subsystems_are_initialized(collection)
-               ? keel_map_find(&collection->state->by_class, type)
-               : NULL;
+void keel_subsystems_tick(KeelSubsystemCollection *collection, float seconds) {
+    // A tick may end the collection, so the count is read anew each time.
+    for (size_t i = 0; i < keel_subsystems_count(collection); i++) {
+        KeelSubsystem *subsystem = keel_subsystems_at(collection, i);
+        if (keel_subsystem_is_tickable(subsystem)) {
+            keel_subsystem_tick(subsystem, seconds);
+        }
+    }
 }
 
 void *keel_subsystems_get_type(const KeelSubsystemCollection *collection, const KeelType *type) {
-    const size_t *index = find_member(collection, type);
-    const Member *member = index ? &collection->state->members.items[*index] : NULL;
+    const Member *member = collection ? find_member(collection->state, type) : NULL;
     return member && member->stage == STAGE_LIVE ? member->subsystem : NULL;
 }
 
 void *keel_subsystems_require_type(KeelSubsystemCollection *collection, const KeelType *type) {
-    const size_t *index = find_member(collection, type);
-    if (index && collection->state->is_starting) {
-        start_member(collection, *index);
+    Member *member = collection ? find_member(collection->state, type) : NULL;
+    if (member) {
+        start_member(collection, member);
     }
     return keel_subsystems_get_type(collection, type);
 }
@@ -148,5 +237,17 @@ size_t keel_subsystems_count(const KeelSubsystemCollection *collection) {
 KeelSubsystem *keel_subsystems_at(const KeelSubsystemCollection *collection, size_t index) {
     keel_array_checked(index, keel_subsystems_count(collection), __func__);
     const State *state = collection->state;
-    return state->members.items[state->initialized.items[index]].subsystem;
+    return find_member(state, state->initialized.items[index])->subsystem;
+}
+
+KeelSubsystemList keel_subsystems_list_type(const KeelSubsystemCollection *collection,
+                                            const KeelType *base) {
+    KeelSubsystemList list = {0};
+    for (size_t i = 0; i < keel_subsystems_count(collection); i++) {
+        KeelSubsystem *subsystem = keel_subsystems_at(collection, i);
+        if (keel_object_is_type(subsystem, base)) {
+            keel_array_add(&list, subsystem);
+        }
+    }
+    return list;
 }

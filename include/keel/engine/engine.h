@@ -5,6 +5,7 @@
 #pragma once
 
 #include <keel/core/error_list.h>
+#include <keel/engine/game_instance.h>
 #include <keel/mass/schedule.h>
 #include <keel/mass/world.h>
 
@@ -17,6 +18,18 @@ typedef struct KeelEngine {
     KEEL_PROPERTY(ignore)
     struct KeelEngineState *state;
 } KeelEngine;
+
+/// The base of subsystems that last as long as the engine.
+KEEL_CLASS(abstract)
+typedef struct KeelEngineSubsystem {
+    KeelSubsystem base;
+} KeelEngineSubsystem;
+
+/// Likewise, in an engine whose `runs_on` has `KEEL_RUNS_ON_EDITOR`. Their outer is the engine.
+KEEL_CLASS(abstract)
+typedef struct KeelEditorSubsystem {
+    KeelSubsystem base;
+} KeelEditorSubsystem;
 
 /// Describes an engine. Everything is borrowed for the call alone.
 typedef struct KeelEngineDesc {
@@ -98,6 +111,22 @@ KEEL_API const KeelError *keel_engine_failure(const KeelEngine *engine);
 
 /// The current world, which the engine owns.
 KEEL_API KeelWorld *keel_engine_world(const KeelEngine *engine);
+
+/// The game instance, which the engine owns. It is null while the engine's own subsystems start
+/// and end.
+KEEL_API KeelGameInstance *keel_engine_game_instance(const KeelEngine *engine);
+
+/// The engine subsystem of that class; null if there is none, or no engine.
+KEEL_API void *keel_engine_subsystem_type(const KeelEngine *engine, const KeelType *type);
+
+/// The engine's `T`, or null.
+#define keel_engine_subsystem(engine, T) ((T *)keel_engine_subsystem_type(engine, KEEL_TYPE(T)))
+
+/// The editor subsystem of that class; null if there is none, or no engine.
+KEEL_API void *keel_editor_subsystem_type(const KeelEngine *engine, const KeelType *type);
+
+/// The editor's `T`, or null.
+#define keel_editor_subsystem(engine, T) ((T *)keel_editor_subsystem_type(engine, KEEL_TYPE(T)))
 
 /// The engine that an object belongs to, or null. Any thread.
 KEEL_API KeelEngine *keel_engine_of(const void *object);

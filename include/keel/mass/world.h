@@ -68,7 +68,8 @@ KEEL_API void keel_world_subsystem_post_initialize(KeelWorldSubsystem *subsystem
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_world_subsystem_begin_play(KeelWorldSubsystem *subsystem);
 
-/// Called at the end of each frame, after its last phase.
+/// Called at the end of each frame, after its last phase, while the subsystem is tickable. Unless
+/// it is overridden, it calls `keel_subsystem_tick`.
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_world_subsystem_tick(KeelWorldSubsystem *subsystem, const KeelFrame *frame);
 
@@ -124,6 +125,17 @@ KEEL_API void keel_world_present(KeelWorld *world, float seconds, float alpha);
 /// Starts running a `manual` processor, named as in `before` and `after`. On failure it returns
 /// false, fills `error` (which may be null) and leaves the schedule as it was.
 KEEL_API bool keel_world_add_processor(KeelWorld *world, const char *name, KeelError *error);
+
+/// Solves the schedule anew, for the modules that the heap now admits. It fails as
+/// `keel_world_add_processor` does.
+KEEL_API bool keel_world_refresh_processors(KeelWorld *world, KeelError *error);
+
+/// Has the subsystems follow a change of classes. New ones get the calls that they have missed.
+/// A null world does nothing.
+KEEL_API void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *change);
+
+/// The world's `KeelExecutionFlags`. Processors and `keel_subsystem_should_create` may call it.
+KEEL_API uint32_t keel_world_runs_on(const KeelWorld *world);
 
 /// The world's clock, which the world owns. Processors may call it.
 KEEL_API const KeelFrame *keel_world_frame(const KeelWorld *world);

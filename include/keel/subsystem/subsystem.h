@@ -3,6 +3,7 @@
 /// Everything here runs on the owner's thread; lookups alone are safe from any, between changes.
 #pragma once
 
+#include <keel/core/array.h>
 #include <keel/object/object.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -32,6 +33,25 @@ KEEL_API void keel_subsystem_initialize(KeelSubsystem *subsystem,
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_subsystem_deinitialize(KeelSubsystem *subsystem);
 
+/// Called once a frame, `seconds` long, while the subsystem is initialised and tickable.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_subsystem_tick(KeelSubsystem *subsystem, float seconds);
+
+/// Asked before each tick; true unless overridden.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API bool keel_subsystem_is_tickable(const KeelSubsystem *subsystem);
+
+/// How the classes change when a module is loaded, unloaded or reloaded.
+typedef struct KeelClassChange {
+    KeelTypeList leaving; ///< Classes that are about to go. Borrowed.
+    bool has_arrivals;    ///< There may be new classes.
+} KeelClassChange;
+
+/// Called as classes come and go. A subsystem that owns a collection passes the change on with
+/// `keel_subsystems_refresh`.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_subsystem_refresh(KeelSubsystem *subsystem, const KeelClassChange *change);
+
 /// Describes a collection.
 typedef struct KeelSubsystemsDesc {
     void *owner;
@@ -40,6 +60,9 @@ typedef struct KeelSubsystemsDesc {
     KeelSubsystem *const *templates;
     size_t template_count;
     bool children_only; ///< Leaves out the classes that derive from `base` only indirectly.
+    /// The collection roots nothing, and the owner's reference hook calls `keel_subsystems_report`.
+    /// Otherwise it keeps its subsystems and its owner alive until it is deinitialised.
+    bool owner_traced;
 } KeelSubsystemsDesc;
 
 /// Makes and initialises the subsystems, in order of name. A second call does nothing.
@@ -51,6 +74,14 @@ KEEL_API void keel_subsystems_deinitialize(KeelSubsystemCollection *collection);
 
 /// Whether the collection is between those two calls.
 KEEL_API bool keel_subsystems_are_initialized(const KeelSubsystemCollection *collection);
+
+/// Ticks each subsystem that is tickable, in the order of initialisation.
+KEEL_API void keel_subsystems_tick(KeelSubsystemCollection *collection, float seconds);
+
+/// Deinitialises and removes the subsystems of leaving classes, and makes those of new ones, which
+/// come last in the order. It does nothing unless the collection is initialised.
+KEEL_API void keel_subsystems_refresh(KeelSubsystemCollection *collection,
+                                      const KeelClassChange *change);
 
 /// The subsystem of that class or, failing that, of the first by name that derives from it. Null if
 /// there is none, if it is not initialised, or if `collection` is null.
@@ -74,6 +105,16 @@ KEEL_API size_t keel_subsystems_count(const KeelSubsystemCollection *collection)
 
 /// The subsystems in the order of their initialisation. An index out of range panics.
 KEEL_API KeelSubsystem *keel_subsystems_at(const KeelSubsystemCollection *collection, size_t index);
+
+/// A list of subsystems. The caller frees it with `keel_array_free`.
+typedef KEEL_ARRAY(KeelSubsystem *) KeelSubsystemList;
+
+/// The subsystems of class `base` or one derived from it, in the order of their initialisation.
+KEEL_API KeelSubsystemList keel_subsystems_list_type(const KeelSubsystemCollection *collection,
+                                                     const KeelType *base);
+
+/// Every `T` of the collection.
+#define keel_subsystems_list(collection, T) keel_subsystems_list_type(collection, KEEL_TYPE(T))
 
 KEEL_END_DECLARATIONS
 

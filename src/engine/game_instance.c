@@ -1,0 +1,133 @@
+#include "engine/game_instance_state.h"
+
+#include <keel/core/memory.h>
+
+typedef KEEL_ARRAY(KeelLocalPlayer *) Players;
+
+typedef struct KeelGameInstanceState {
+    KeelSubsystemCollection subsystems;
+    Players players;
+    bool is_ending;
+} Game;
+
+/// A hook may add or remove players, so loops that call hooks go over a copy.
+static Players copy_players(const Game *state) {
+    Players players = {0};
+    keel_array_append(&players, state->players.items, state->players.count);
+    return players;
+}
+
+void keel_game_instance_start(KeelGameInstance *game, bool needs_player) {
+    Game *state = game->state = KEEL_NEW(Game);
+    keel_subsystems_initialize(&state->subsystems,
+                               &(KeelSubsystemsDesc){.owner = game,
+                                                     .base = KEEL_TYPE(KeelGameInstanceSubsystem),
+                                                     .owner_traced = true});
+    if (needs_player && state->players.count == 0) {
+        keel_game_instance_add_player(game);
+    }
+}
+
+void keel_game_instance_end(KeelGameInstance *game) {
+    Game *state = game ? game->state : NULL;
+    if (!state) {
+        return;
+    }
+    state->is_ending = true;
+    while (state->players.count > 0) {
+        keel_game_instance_remove_player(game, keel_array_last(&state->players));
+    }
+    keel_subsystems_deinitialize(&state->subsystems);
+    keel_array_free(&state->players);
+    keel_free(state);
+    game->state = NULL;
+}
+
+void keel_game_instance_tick(KeelGameInstance *game, float seconds) {
+    keel_subsystems_tick(&game->state->subsystems, seconds);
+    Players players = copy_players(game->state);
+    for (size_t i = 0; i < players.count; i++) {
+        keel_subsystems_tick(&players.items[i]->subsystems, seconds);
+    }
+    keel_array_free(&players);
+}
+
+void keel_game_instance_refresh(KeelGameInstance *game, const KeelClassChange *change) {
+    if (!game || !game->state) {
+        return;
+    }
+    Players players = copy_players(game->state);
+    for (size_t i = players.count; i-- > 0;) {
+        keel_subsystems_refresh(&players.items[i]->subsystems,
+                                &(KeelClassChange){.leaving = change->leaving});
+    }
+    keel_subsystems_refresh(&game->state->subsystems, change);
+    for (size_t i = 0; change->has_arrivals && i < players.count; i++) {
+        keel_subsystems_refresh(&players.items[i]->subsystems,
+                                &(KeelClassChange){.has_arrivals = true});
+    }
+    keel_array_free(&players);
+}
+
+void *keel_game_instance_subsystem_type(const KeelGameInstance *game, const KeelType *type) {
+    return game && game->state ? keel_subsystems_get_type(&game->state->subsystems, type) : NULL;
+}
+
+KeelGameInstance *keel_game_instance_of(const void *object) {
+    return keel_object_enclosing(object, KeelGameInstance);
+}
+
+static bool is_number_taken(const Players *players, int32_t number) {
+    for (size_t i = 0; i < players->count; i++) {
+        if (players->items[i]->number == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+KeelLocalPlayer *keel_game_instance_add_player(KeelGameInstance *game) {
+    KEEL_REQUIRE(game, "keel_game_instance_add_player: the KeelGameInstance is null");
+    Game *state = game->state;
+    if (!state || state->is_ending) {
+        return NULL;
+    }
+    KeelLocalPlayer *player = keel_object_new(game, KeelLocalPlayer);
+    for (player->number = 0; is_number_taken(&state->players, player->number);) {
+        player->number++;
+    }
+    keel_array_add(&state->players, player);
+    keel_subsystems_initialize(&player->subsystems,
+                               &(KeelSubsystemsDesc){.owner = player,
+                                                     .base = KEEL_TYPE(KeelLocalPlayerSubsystem),
+                                                     .owner_traced = true});
+    return player;
+}
+
+bool keel_game_instance_remove_player(KeelGameInstance *game, KeelLocalPlayer *player) {
+    for (size_t i = 0; i < keel_game_instance_player_count(game); i++) {
+        if (game->state->players.items[i] == player) {
+            keel_array_remove(&game->state->players, i);
+            keel_subsystems_deinitialize(&player->subsystems);
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t keel_game_instance_player_count(const KeelGameInstance *game) {
+    return game && game->state ? game->state->players.count : 0;
+}
+
+KeelLocalPlayer *keel_game_instance_player_at(const KeelGameInstance *game, size_t index) {
+    keel_array_checked(index, keel_game_instance_player_count(game), __func__);
+    return game->state->players.items[index];
+}
+
+void *keel_local_player_subsystem_type(const KeelLocalPlayer *player, const KeelType *type) {
+    return player ? keel_subsystems_get_type(&player->subsystems, type) : NULL;
+}
+
+KeelLocalPlayer *keel_local_player_of(const void *object) {
+    return keel_object_enclosing(object, KeelLocalPlayer);
+}
