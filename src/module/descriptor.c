@@ -11,18 +11,33 @@ const char *keel_descriptor_keep(ProjectReader *reader, KeelString text) {
     return keel_string_chars(&text);
 }
 
-static void check_key(ProjectReader *reader, const KeelNode *member, const char *const *keys) {
-    KeelSuggestion suggestion = {.wanted = member->key};
-    for (const char *const *key = keys; *key; key++) {
-        if (strcmp(*key, member->key) == 0) {
-            return;
+static size_t position_in(const char *const *words, const char *word) {
+    for (size_t index = 0; words[index]; index++) {
+        if (strcmp(words[index], word) == 0) {
+            return index;
         }
-        keel_suggestion_consider(&suggestion, *key);
+    }
+    return KEEL_NOT_FOUND;
+}
+
+/// The end of a message: the nearest of `words`, or else all of them.
+static KeelString advise(const char *const *words, const char *wrong) {
+    KeelSuggestion suggestion = {.wanted = wrong};
+    for (const char *const *word = words; *word; word++) {
+        keel_suggestion_consider(&suggestion, *word);
     }
     KeelString advice = keel_string(keel_suggestion_text(&suggestion));
-    for (const char *const *key = keys; *key && !suggestion.best; key++) {
-        keel_string_append_format(&advice, "%s\"%s\"", key == keys ? "; it takes " : ", ", *key);
+    for (const char *const *word = words; *word && !suggestion.best; word++) {
+        keel_string_append_format(&advice, "%s\"%s\"", word == words ? "; it takes " : ", ", *word);
     }
+    return advice;
+}
+
+static void check_key(ProjectReader *reader, const KeelNode *member, const char *const *keys) {
+    if (position_in(keys, member->key) != KEEL_NOT_FOUND) {
+        return;
+    }
+    KeelString advice = advise(keys, member->key);
     keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, keel_node_key_place(member),
                     "%s has no field \"%s\"%s", keel_path_name(member->file), member->key,
                     keel_string_chars(&advice));
@@ -81,6 +96,23 @@ KeelMention keel_descriptor_text(ProjectReader *reader, const KeelNode *descript
                                  const char *key) {
     const KeelNode *string = keel_descriptor_member(reader, descriptor, key, KEEL_NODE_STRING);
     return string ? read_mention(reader, string, key) : (KeelMention){0};
+}
+
+unsigned keel_descriptor_choice(ProjectReader *reader, const KeelNode *descriptor, const char *key,
+                                const char *const *words, unsigned otherwise) {
+    KeelMention written = keel_descriptor_text(reader, descriptor, key);
+    if (!written.name) {
+        return otherwise;
+    }
+    size_t position = position_in(words, written.name);
+    if (position != KEEL_NOT_FOUND) {
+        return (unsigned)position;
+    }
+    KeelString advice = advise(words, written.name);
+    keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, written.place, "\"%s\" cannot be \"%s\"%s",
+                    key, written.name, keel_string_chars(&advice));
+    keel_string_free(&advice);
+    return otherwise;
 }
 
 KeelMentions keel_descriptor_names(ProjectReader *reader, const KeelNode *descriptor,

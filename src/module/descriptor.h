@@ -36,6 +36,11 @@ const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *de
 KeelMention keel_descriptor_text(ProjectReader *reader, const KeelNode *descriptor,
                                  const char *key);
 
+/// The position in `words`, a list ended by null, of the text of the member `key`; or `otherwise`
+/// if it is absent or faulty.
+unsigned keel_descriptor_choice(ProjectReader *reader, const KeelNode *descriptor, const char *key,
+                                const char *const *words, unsigned otherwise);
+
 /// The sound names in the array `key`, for the caller to free.
 KeelMentions keel_descriptor_names(ProjectReader *reader, const KeelNode *descriptor,
                                    const char *key);

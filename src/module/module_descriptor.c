@@ -14,14 +14,9 @@ static const char *const kind_names[] = {
     [KEEL_MODULE_PRIMARY_GAME] = "primary_game",
 };
 
-static const KeelProjectModule *find_module(const KeelProject *project, const char *name) {
-    for (size_t index = 0; index < project->modules.count; index++) {
-        if (strcmp(project->modules.items[index].name, name) == 0) {
-            return &project->modules.items[index];
-        }
-    }
-    return NULL;
-}
+static const char *const phase_names[] = {
+    "earliest",     "post_config",      "pre_default", "default",
+    "post_default", "post_engine_init", "none",        NULL};
 
 static bool is_identifier(const char *name) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
@@ -82,6 +77,7 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
         for (size_t position = 0; position < project->modules.count; position++) {
             const KeelProjectModule *other = &project->modules.items[position];
             if (other->plugin && strcmp(other->plugin, plugin.name) == 0 &&
+                other->phase != KEEL_LOADING_NONE && other->phase <= module->phase &&
                 !keel_mentions_contain(&module->depends, other->name)) {
                 keel_array_add(&module->depends, (KeelMention){other->name, plugin.place});
             }
@@ -91,7 +87,7 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
 
 static void read_module(ProjectReader *reader, const char *folder, const char *plugin,
                         const KeelMentions *needed_plugins) {
-    static const char *const keys[] = {"kind", "depends", "libraries", NULL};
+    static const char *const keys[] = {"kind", "phase", "depends", "libraries", NULL};
     KeelProjectModule module = {.name = keel_path_name(folder), .folder = folder, .plugin = plugin};
     module.place.file = keel_descriptor_keep(reader, keel_path_join(folder, "module.json"));
     if (!keel_file_exists(module.place.file)) {
@@ -105,7 +101,7 @@ static void read_module(ProjectReader *reader, const char *folder, const char *p
     if (root) {
         module.place = keel_node_place(root);
     }
-    const KeelProjectModule *namesake = find_module(reader->project, module.name);
+    const KeelProjectModule *namesake = keel_project_find_module(reader->project, module.name);
     if (namesake) {
         keel_errors_add(&reader->errors, KEEL_ERROR_DUPLICATE, module.place,
                         "%s is also a module called \"%s\"; rename one of the folders",
@@ -114,6 +110,7 @@ static void read_module(ProjectReader *reader, const char *folder, const char *p
     }
     check_name(reader, &module);
     module.kind = read_kind(reader, root, plugin);
+    module.phase = keel_descriptor_choice(reader, root, "phase", phase_names, KEEL_LOADING_DEFAULT);
     module.depends = keel_descriptor_names(reader, root, "depends");
     module.libraries = keel_descriptor_names(reader, root, "libraries");
     depend_on_plugins(reader->project, &module, needed_plugins);
@@ -147,7 +144,7 @@ void keel_module_descriptors_read(ProjectReader *reader, const char *folder, con
 static void check_dependency(ProjectReader *reader, const KeelProjectModule *module,
                              KeelMention wanted) {
     const KeelProject *project = reader->project;
-    const KeelProjectModule *found = find_module(project, wanted.name);
+    const KeelProjectModule *found = keel_project_find_module(project, wanted.name);
     if (!found) {
         KeelSuggestion suggestion = {.wanted = wanted.name};
         for (size_t index = 0; index < project->modules.count; index++) {

@@ -1,22 +1,28 @@
-#include <keel/module/modules.h>
+// Loads and unloads the modules of a set.
+#include "module/modules_state.h"
 
 #include <keel/core/memory.h>
-#include <keel/core/platform/library.h>
 #include <keel/core/platform/path.h>
+#include <keel/core/suggest.h>
 
 #include <string.h>
 
-typedef struct LoadedModule {
-    const KeelRegistration *registration;
-    KeelLibrary *library; ///< Null for one that is linked into the program.
-} LoadedModule;
+static KeelLinkedModule *built_in;
 
-typedef KEEL_ARRAY(const KeelFunction *) Hooks;
+void keel_modules_add_built_in(KeelLinkedModule *module) {
+    module->next = __atomic_load_n(&built_in, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&built_in, &module->next, module, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+    }
+}
 
-struct KeelModules {
-    KEEL_ARRAY(LoadedModule) loaded;
-    bool started;
-};
+static const KeelModuleDesc *find_in_program(const char *name) {
+    const KeelLinkedModule *module = __atomic_load_n(&built_in, __ATOMIC_ACQUIRE);
+    while (module && strcmp(module->entry()->name, name) != 0) {
+        module = module->next;
+    }
+    return module ? module->entry() : keel_type_find_linked(name);
+}
 
 static const KeelModuleDesc *open_library(const char *name, const char *folder,
                                           KeelLibrary **library, KeelError *error) {
@@ -41,12 +47,29 @@ static const KeelModuleDesc *open_library(const char *name, const char *folder,
     return desc;
 }
 
-static bool load_module(KeelModules *modules, const char *name, const char *folder,
-                        KeelError *error) {
-    LoadedModule module = {0};
-    const KeelModuleDesc *desc = keel_type_find_linked(name);
+LoadedModule *keel_modules_loaded(const KeelModules *modules, const char *name) {
+    for (size_t index = 0; index < modules->loaded.count; index++) {
+        if (strcmp(modules->loaded.items[index].descriptor->name, name) == 0) {
+            return &modules->loaded.items[index];
+        }
+    }
+    return NULL;
+}
+
+/// On failure, some of its dependencies may be left loaded.
+static bool load_module(KeelModules *modules, const char *name, KeelError *error) {
+    if (keel_modules_loaded(modules, name)) {
+        return true;
+    }
+    LoadedModule module = {.descriptor = keel_project_find_module(modules->project, name)};
+    for (size_t index = 0; index < module.descriptor->depends.count; index++) {
+        if (!load_module(modules, module.descriptor->depends.items[index].name, error)) {
+            return false;
+        }
+    }
+    const KeelModuleDesc *desc = find_in_program(name);
     if (!desc) {
-        desc = open_library(name, folder, &module.library, error);
+        desc = open_library(name, keel_string_chars(&modules->libraries), &module.library, error);
     }
     module.registration = desc ? keel_type_register_module(desc, error) : NULL;
     if (!module.registration) {
@@ -57,24 +80,41 @@ static bool load_module(KeelModules *modules, const char *name, const char *fold
     return true;
 }
 
+static void unload_at(KeelModules *modules, size_t index) {
+    LoadedModule module = modules->loaded.items[index];
+    keel_array_remove(&modules->loaded, index);
+    keel_type_unregister_module(module.registration);
+    keel_library_close(module.library);
+}
+
+static void unload_down_to(KeelModules *modules, size_t count) {
+    while (modules->loaded.count > count) {
+        unload_at(modules, modules->loaded.count - 1);
+    }
+}
+
+static KeelString program_folder(void) {
+    KeelString program = keel_path_of_executable();
+    KeelString folder = keel_path_parent(keel_string_chars(&program));
+    keel_string_free(&program);
+    return folder;
+}
+
 KeelModules *keel_modules_load(const KeelProject *project, const char *libraries,
                                KeelError *error) {
     if (!keel_type_register_pending(error)) {
         return NULL;
     }
-    KeelString program = keel_path_of_executable();
-    KeelString program_folder = keel_path_parent(keel_string_chars(&program));
-    const char *folder = libraries ? libraries : program_folder.chars;
     KeelModules *modules = KEEL_NEW(KeelModules);
+    modules->project = project;
+    modules->libraries = libraries ? keel_string(libraries) : program_folder();
     for (size_t index = 0; project && index < project->modules.count; index++) {
-        if (!load_module(modules, project->modules.items[index].name, folder, error)) {
+        const KeelProjectModule *module = &project->modules.items[index];
+        if (module->phase != KEEL_LOADING_NONE && !load_module(modules, module->name, error)) {
             keel_modules_unload(modules);
-            modules = NULL;
-            break;
+            return NULL;
         }
     }
-    keel_string_free(&program_folder);
-    keel_string_free(&program);
     return modules;
 }
 
@@ -86,60 +126,79 @@ const KeelRegistration *keel_modules_at(const KeelModules *modules, size_t index
     return keel_array_at(&modules->loaded, index).registration;
 }
 
-/// 0 for the program's other modules, then from 1 for the project's; `KEEL_NOT_FOUND` for a module
-/// of another set.
-static size_t start_rank(const KeelModules *modules, const KeelRegistration *registration) {
-    for (size_t index = 0; index < modules->loaded.count; index++) {
-        if (modules->loaded.items[index].registration == registration) {
-            return index + 1;
-        }
-    }
-    return registration->loadable ? KEEL_NOT_FOUND : 0;
+const KeelRegistration *keel_modules_find(const KeelModules *modules, const char *name) {
+    const LoadedModule *module = keel_modules_loaded(modules, name);
+    return module ? module->registration : NULL;
 }
 
-/// The set's functions of that role, in the order of starting.
-static Hooks list_hooks(const KeelModules *modules, KeelFunctionRole role) {
-    Hooks hooks = {0};
-    KeelFunctionList functions = keel_function_list_all();
-    for (size_t rank = 0; rank <= modules->loaded.count; rank++) {
-        for (size_t index = 0; index < functions.count; index++) {
-            const KeelFunction *function = functions.items[index];
-            if (function->role == role && start_rank(modules, function->registration) == rank) {
-                keel_array_add(&hooks, function);
+static bool check_known(const KeelProject *project, const char *name, KeelError *error) {
+    if (keel_project_find_module(project, name)) {
+        return true;
+    }
+    KeelSuggestion suggestion = {.wanted = name};
+    for (size_t index = 0; project && index < project->modules.count; index++) {
+        keel_suggestion_consider(&suggestion, project->modules.items[index].name);
+    }
+    return keel_fail(error, KEEL_ERROR_NOT_FOUND, "the project has no module \"%s\"%s", name,
+                     keel_suggestion_text(&suggestion));
+}
+
+const KeelRegistration *keel_modules_load_one(KeelModules *modules, const char *name,
+                                              KeelError *error) {
+    size_t count = modules->loaded.count;
+    if (!check_known(modules->project, name, error) || !load_module(modules, name, error)) {
+        unload_down_to(modules, count);
+        return NULL;
+    }
+    keel_modules_start_module(modules, name);
+    return keel_modules_find(modules, name);
+}
+
+static bool check_unneeded(const KeelModules *modules, const char *name, KeelError *error) {
+    for (size_t index = 0; index < modules->loaded.count; index++) {
+        const KeelProjectModule *other = modules->loaded.items[index].descriptor;
+        for (size_t position = 0; position < other->depends.count; position++) {
+            KeelMention needed = other->depends.items[position];
+            if (strcmp(needed.name, name) == 0) {
+                return keel_fail_at(error, KEEL_ERROR_INVALID, needed.place,
+                                    "module \"%s\" needs \"%s\"; unload \"%s\" first", other->name,
+                                    name, other->name);
             }
         }
     }
-    keel_free((void *)functions.items);
-    return hooks;
+    return true;
 }
 
-static void run_hook(const KeelFunction *hook) {
-    KeelError error;
-    if (!keel_function_call(hook, KEEL_NO_VALUES, KEEL_NO_RESULT, &error)) {
-        keel_panic("the module hook %s cannot be called: %s", hook->full_name, error.cause);
+bool keel_modules_can_unload_one(const KeelModules *modules, const char *name, KeelError *error) {
+    if (!check_known(modules->project, name, error)) {
+        return false;
     }
+    if (!keel_modules_loaded(modules, name)) {
+        return keel_fail(error, KEEL_ERROR_NOT_FOUND, "module \"%s\" is not loaded", name);
+    }
+    if (modules->calls_out > 0) {
+        return keel_fail(error, KEEL_ERROR_INVALID,
+                         "module \"%s\" cannot be unloaded while modules are starting or stopping",
+                         name);
+    }
+    return check_unneeded(modules, name, error);
 }
 
-void keel_modules_start(KeelModules *modules) {
-    KEEL_REQUIRE(!modules->started, "keel_modules_start: these modules have already started");
-    modules->started = true;
-    Hooks hooks = list_hooks(modules, KEEL_ROLE_STARTUP);
-    for (size_t index = 0; index < hooks.count; index++) {
-        run_hook(hooks.items[index]);
+bool keel_modules_stop_one(KeelModules *modules, const char *name, KeelError *error) {
+    if (!keel_modules_can_unload_one(modules, name, error)) {
+        return false;
     }
-    keel_array_free(&hooks);
+    keel_modules_stop_module(modules, name);
+    return true;
 }
 
-void keel_modules_stop(KeelModules *modules) {
-    if (!modules->started) {
-        return;
+bool keel_modules_unload_one(KeelModules *modules, const char *name, KeelError *error) {
+    // A shutdown hook may load a module that needs this one.
+    if (!keel_modules_stop_one(modules, name, error) || !check_unneeded(modules, name, error)) {
+        return false;
     }
-    modules->started = false;
-    Hooks hooks = list_hooks(modules, KEEL_ROLE_SHUTDOWN);
-    while (hooks.count > 0) {
-        run_hook(keel_array_pop(&hooks));
-    }
-    keel_array_free(&hooks);
+    unload_at(modules, (size_t)(keel_modules_loaded(modules, name) - modules->loaded.items));
+    return true;
 }
 
 void keel_modules_unload(KeelModules *modules) {
@@ -147,11 +206,10 @@ void keel_modules_unload(KeelModules *modules) {
         return;
     }
     keel_modules_stop(modules);
-    while (modules->loaded.count > 0) {
-        LoadedModule module = keel_array_pop(&modules->loaded);
-        keel_type_unregister_module(module.registration);
-        keel_library_close(module.library);
-    }
+    keel_multicast_clear(&modules->completed);
+    unload_down_to(modules, 0);
     keel_array_free(&modules->loaded);
+    keel_array_free(&modules->started);
+    keel_string_free(&modules->libraries);
     keel_free(modules);
 }

@@ -7,6 +7,8 @@
 #include <keel/core/platform/file.h>
 #include <keel/core/platform/path.h>
 
+#include <string.h>
+
 static const KeelNode *open_descriptor(ProjectReader *reader) {
     static const char *const keys[] = {"name", "level", "plugins", "defaults", "position", NULL};
     const char *path = keel_descriptor_keep(reader, keel_path_join(reader->folder, "project.json"));
@@ -77,6 +79,15 @@ KeelProject *keel_project_load(const char *folder, const char *engine_plugins, K
     }
     keel_array_free(&reader.errors);
     keel_project_free(project);
+    return NULL;
+}
+
+const KeelProjectModule *keel_project_find_module(const KeelProject *project, const char *name) {
+    for (size_t index = 0; project && index < project->modules.count; index++) {
+        if (strcmp(project->modules.items[index].name, name) == 0) {
+            return &project->modules.items[index];
+        }
+    }
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 static const char *logged;
+static KEEL_ARRAY(KeelProject *) projects; ///< They outlast their sets.
 
 static void record(void *context, KeelLogLevel level, const char *line) {
     (void)context, (void)level;
@@ -44,7 +45,7 @@ static KeelModules *load(const char *dependant, const char *libraries, KeelError
                "{\"depends\": [\"base\"]}");
     KeelProject *project = keel_project_load(folder, NULL, NULL);
     KeelModules *modules = keel_modules_load(project, libraries, error);
-    keel_project_free(project);
+    keel_array_add(&projects, project);
     take_log();
     return modules;
 }
@@ -135,5 +136,10 @@ int main(void) {
         cmocka_unit_test(a_library_without_the_entry_point_is_refused),
         cmocka_unit_test(starting_twice_panics),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    while (projects.count > 0) {
+        keel_project_free(keel_array_pop(&projects));
+    }
+    keel_array_free(&projects);
+    return failures;
 }

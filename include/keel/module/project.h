@@ -16,6 +16,17 @@ typedef enum KeelModuleKind {
     KEEL_MODULE_PRIMARY_GAME, ///< The game itself. A project has at most one.
 } KeelModuleKind;
 
+/// When a module starts: the `phase` of its descriptor.
+typedef enum KeelLoadingPhase {
+    KEEL_LOADING_EARLIEST,
+    KEEL_LOADING_POST_CONFIG,
+    KEEL_LOADING_PRE_DEFAULT,
+    KEEL_LOADING_DEFAULT,
+    KEEL_LOADING_POST_DEFAULT,
+    KEEL_LOADING_POST_ENGINE_INIT,
+    KEEL_LOADING_NONE, ///< Only when it is asked for by name, or another module needs it.
+} KeelLoadingPhase;
+
 /// A name in a descriptor, and where it stands.
 typedef struct KeelMention {
     const char *name;
@@ -31,6 +42,7 @@ typedef struct KeelProjectModule {
     const char *folder;
     const char *plugin; ///< The plugin that it belongs to, or null for the project's own.
     KeelModuleKind kind;
+    KeelLoadingPhase phase;
     KeelPlace place; ///< Of its descriptor.
     /// The modules that it uses: those that it names, and those of the plugins that its owner
     /// needs.
@@ -57,6 +69,10 @@ typedef struct KeelProject {
 /// failure it returns null and adds every fault that it found to `errors`, which may be null.
 KEEL_API KeelProject *keel_project_load(const char *folder, const char *engine_plugins,
                                         KeelErrors *errors);
+
+/// The module of that name, or null. A null project has none.
+KEEL_API const KeelProjectModule *keel_project_find_module(const KeelProject *project,
+                                                           const char *name);
 
 /// Frees a project. Null does nothing.
 KEEL_API void keel_project_free(KeelProject *project);

@@ -1,0 +1,31 @@
+/// What a set of modules holds.
+#pragma once
+
+#include <keel/core/platform/library.h>
+#include <keel/module/modules.h>
+
+typedef struct LoadedModule {
+    const KeelProjectModule *descriptor;
+    const KeelRegistration *registration;
+    KeelLibrary *library; ///< Null for one that is part of the program.
+} LoadedModule;
+
+struct KeelModules {
+    const KeelProject *project; ///< May be null.
+    KeelString libraries;
+    KEEL_ARRAY(LoadedModule) loaded;  ///< Dependencies first.
+    KEEL_ARRAY(const char *) started; ///< The project's names for them, in the order of starting.
+    bool program_started;             ///< The linked modules that the project does not list.
+    bool complete;
+    uint32_t calls_out; ///< How many hooks and listeners are running.
+    KeelModulesCompleted completed;
+};
+
+/// The loaded module of that name, or null. Loading or unloading another moves it.
+LoadedModule *keel_modules_loaded(const KeelModules *modules, const char *name);
+
+/// Starts a loaded module after its dependencies, unless it has started.
+void keel_modules_start_module(KeelModules *modules, const char *name);
+
+/// Runs the shutdown hooks of a module, if it has started.
+void keel_modules_stop_module(KeelModules *modules, const char *name);
