@@ -1,6 +1,7 @@
 #include "engine/game_instance_state.h"
 
 #include <keel/core/memory.h>
+#include <keel/object/collector.h>
 
 typedef KEEL_ARRAY(KeelLocalPlayer *) Players;
 
@@ -15,6 +16,27 @@ static Players copy_players(const Game *state) {
     Players players = {0};
     keel_array_append(&players, state->players.items, state->players.count);
     return players;
+}
+
+KEEL_FUNCTION(override = keel_object_report_references, hidden)
+static void keel_game_instance_report(KeelGameInstance *game, KeelReferences *references) {
+    KEEL_SUPER(keel_game_instance_report)(game, references);
+    Game *state = game->state;
+    if (!state) {
+        return;
+    }
+    keel_subsystems_report(&state->subsystems, references);
+    keel_references_add_pointers(references, state->players.items, state->players.count, "players");
+    for (size_t i = 0; i < state->players.count; i++) {
+        KEEL_REQUIRE(state->players.items[i], "keel_object_destroy: a KeelLocalPlayer ends with "
+                                              "keel_game_instance_remove_player");
+    }
+}
+
+KEEL_FUNCTION(override = keel_object_report_references, hidden)
+static void keel_local_player_report(KeelLocalPlayer *player, KeelReferences *references) {
+    KEEL_SUPER(keel_local_player_report)(player, references);
+    keel_subsystems_report(&player->subsystems, references);
 }
 
 void keel_game_instance_start(KeelGameInstance *game, bool needs_player) {
@@ -56,15 +78,16 @@ void keel_game_instance_refresh(KeelGameInstance *game, const KeelClassChange *c
     if (!game || !game->state) {
         return;
     }
-    Players players = copy_players(game->state);
-    for (size_t i = players.count; i-- > 0;) {
-        keel_subsystems_refresh(&players.items[i]->subsystems,
-                                &(KeelClassChange){.leaving = change->leaving});
+    // Players' subsystems may depend on the game's, so they start later and end sooner.
+    if (change->has_arrivals) {
+        keel_subsystems_refresh(&game->state->subsystems, change);
     }
-    keel_subsystems_refresh(&game->state->subsystems, change);
-    for (size_t i = 0; change->has_arrivals && i < players.count; i++) {
-        keel_subsystems_refresh(&players.items[i]->subsystems,
-                                &(KeelClassChange){.has_arrivals = true});
+    Players players = copy_players(game->state);
+    for (size_t i = 0; i < players.count; i++) {
+        keel_subsystems_refresh(&players.items[i]->subsystems, change);
+    }
+    if (!change->has_arrivals) {
+        keel_subsystems_refresh(&game->state->subsystems, change);
     }
     keel_array_free(&players);
 }
@@ -109,6 +132,7 @@ bool keel_game_instance_remove_player(KeelGameInstance *game, KeelLocalPlayer *p
         if (game->state->players.items[i] == player) {
             keel_array_remove(&game->state->players, i);
             keel_subsystems_deinitialize(&player->subsystems);
+            keel_object_destroy(player);
             return true;
         }
     }

@@ -2,6 +2,18 @@
 
 #include "engine/game_instance_state.h"
 
+KEEL_FUNCTION(override = keel_object_report_references, hidden)
+static void keel_engine_report(KeelEngine *engine, KeelReferences *references) {
+    KEEL_SUPER(keel_engine_report)(engine, references);
+    Engine *state = engine->state;
+    if (state) {
+        keel_subsystems_report(&state->subsystems, references);
+        keel_subsystems_report(&state->editor_subsystems, references);
+        keel_references_add_pointers(references, &state->game, 1, "game_instance");
+        keel_references_add_pointers(references, &state->world, 1, "world");
+    }
+}
+
 static void start_collection(KeelEngine *engine, KeelSubsystemCollection *collection,
                              const KeelType *base) {
     keel_subsystems_initialize(
@@ -41,8 +53,8 @@ void keel_lifetimes_end(KeelEngine *engine) {
     keel_subsystems_deinitialize(&state->subsystems);
 }
 
-static void end_leaving(Engine *state, KeelTypeList leaving) {
-    const KeelClassChange change = {.leaving = leaving};
+static void end_leaving(Engine *state, KeelTypeList leaving, KeelSubsystemList *reached) {
+    const KeelClassChange change = {.leaving = leaving, .reached = reached};
     keel_world_refresh_subsystems(state->world, &change);
     keel_game_instance_refresh(state->game, &change);
     keel_subsystems_refresh(&state->editor_subsystems, &change);
@@ -58,8 +70,8 @@ static void start_arrivals(Engine *state) {
 }
 
 void keel_lifetimes_refresh(KeelEngine *engine, const KeelClassChange *change) {
-    if (change->leaving.count > 0) {
-        end_leaving(engine->state, change->leaving);
+    if (change->leaving.count > 0 || change->reached) {
+        end_leaving(engine->state, change->leaving, change->reached);
     }
     if (change->has_arrivals) {
         start_arrivals(engine->state);

@@ -191,7 +191,8 @@ void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *chan
         return;
     }
     World *state = resting_state(world, "keel_world_refresh_subsystems");
-    keel_subsystems_refresh(&state->subsystems, &(KeelClassChange){.leaving = change->leaving});
+    keel_subsystems_refresh(&state->subsystems, &(KeelClassChange){.leaving = change->leaving,
+                                                                   .reached = change->reached});
     size_t first_new = keel_subsystems_count(&state->subsystems);
     if (change->has_arrivals) {
         state->activity = ACTIVITY_STARTING;

@@ -1,5 +1,6 @@
 #include <keel/core/map.h>
 #include <keel/core/memory.h>
+#include <keel/object/collector.h>
 #include <keel/object/heap.h>
 #include <keel/subsystem/subsystem.h>
 
@@ -21,6 +22,7 @@ typedef struct KeelSubsystemCollectionState {
     void *owner;
     const KeelType *base;
     bool children_only;
+    KeelReferencer *referencer;                  ///< Null if the owner traces it.
     KEEL_ARRAY(Member) members;                  ///< In order of name.
     KEEL_ARRAY(const KeelType *) initialized;    ///< As their hooks returned.
     KEEL_MAP(const KeelType *, size_t) by_class; ///< Members, under their ancestors too.
@@ -144,10 +146,30 @@ static void remove_classes(State *state, const KeelTypeList *leaving) {
     }
     for (size_t i = state->members.count; i-- > 0;) {
         if (is_listed(leaving, state->members.items[i].type)) {
+            keel_object_destroy(state->members.items[i].subsystem);
             keel_array_remove(&state->members, i);
         }
     }
     file_members(state);
+}
+
+static void report_members(void *context, KeelReferences *references) {
+    State *state = context;
+    keel_references_add_pointers(references, &state->owner, 1, "owner");
+    for (size_t i = 0; i < state->members.count; i++) {
+        Member *member = &state->members.items[i];
+        bool was_made = member->subsystem;
+        keel_references_add_pointers(references, &member->subsystem, 1, "subsystems");
+        KEEL_REQUIRE(member->subsystem || !was_made,
+                     "keel_object_destroy: %s is a subsystem, which only its collection may end",
+                     member->type->name);
+    }
+}
+
+void keel_subsystems_report(KeelSubsystemCollection *collection, KeelReferences *references) {
+    if (collection->state) {
+        report_members(collection->state, references);
+    }
 }
 
 void keel_subsystems_initialize(KeelSubsystemCollection *collection,
@@ -163,6 +185,10 @@ void keel_subsystems_initialize(KeelSubsystemCollection *collection,
     state->owner = desc->owner;
     state->base = desc->base;
     state->children_only = desc->children_only;
+    if (!desc->owner_traced) {
+        state->referencer = keel_referencer_add(
+            desc->owner, &(KeelReferencerDesc){"a subsystem collection", report_members, state});
+    }
     state->is_changing = true;
     add_new_classes(collection, desc->templates, desc->template_count);
     state->is_changing = false;
@@ -176,7 +202,11 @@ void keel_subsystems_refresh(KeelSubsystemCollection *collection, const KeelClas
     state->is_changing = true;
     // Inner collections go first, so that they never outlast what their owners depend on.
     for (size_t i = 0; i < state->initialized.count; i++) {
-        keel_subsystem_refresh(keel_subsystems_at(collection, i), change);
+        KeelSubsystem *subsystem = keel_subsystems_at(collection, i);
+        if (change->reached) {
+            keel_array_add(change->reached, subsystem);
+        }
+        keel_subsystem_refresh(subsystem, change);
     }
     remove_classes(state, &change->leaving);
     if (change->has_arrivals) {
@@ -196,6 +226,7 @@ void keel_subsystems_deinitialize(KeelSubsystemCollection *collection) {
     while (state->initialized.count > 0) {
         end_member(state, state->initialized.count - 1);
     }
+    keel_referencer_remove(state->referencer);
     keel_array_free(&state->members);
     keel_array_free(&state->initialized);
     keel_map_free(&state->by_class);

@@ -54,7 +54,7 @@ KEEL_API KeelGameInstance *keel_game_instance_of(const void *object);
 /// instance is ending.
 KEEL_API KeelLocalPlayer *keel_game_instance_add_player(KeelGameInstance *game);
 
-/// Deinitialises the player's subsystems and lets go of it. False if it is not one of the game's.
+/// Deinitialises the player's subsystems and destroys it. False if it is not one of the game's.
 KEEL_API bool keel_game_instance_remove_player(KeelGameInstance *game, KeelLocalPlayer *player);
 
 /// How many local players there are.

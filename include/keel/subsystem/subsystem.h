@@ -4,11 +4,11 @@
 #pragma once
 
 #include <keel/core/array.h>
-#include <keel/object/object.h>
+#include <keel/object/references.h>
 
 KEEL_BEGIN_DECLARATIONS
 
-/// The base of all subsystems. A subsystem's outer is its owner.
+/// The base of all subsystems. A subsystem's outer is its owner, and only its collection ends it.
 KEEL_CLASS(abstract)
 typedef struct KeelSubsystem {
     KeelObject base;
@@ -41,10 +41,15 @@ KEEL_API void keel_subsystem_tick(KeelSubsystem *subsystem, float seconds);
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API bool keel_subsystem_is_tickable(const KeelSubsystem *subsystem);
 
+/// A list of subsystems. Free it with `keel_array_free`.
+typedef KEEL_ARRAY(KeelSubsystem *) KeelSubsystemList;
+
 /// How the classes change when a module is loaded, unloaded or reloaded.
 typedef struct KeelClassChange {
     KeelTypeList leaving; ///< Classes that are about to go. Borrowed.
     bool has_arrivals;    ///< There may be new classes.
+    /// If not null, it gets each subsystem that the change reaches, at any depth.
+    KeelSubsystemList *reached;
 } KeelClassChange;
 
 /// Called as classes come and go. A subsystem that owns a collection passes the change on with
@@ -72,13 +77,17 @@ KEEL_API void keel_subsystems_initialize(KeelSubsystemCollection *collection,
 /// Deinitialises each subsystem and empties the collection.
 KEEL_API void keel_subsystems_deinitialize(KeelSubsystemCollection *collection);
 
+/// For the reference hook of an owner-traced collection's owner.
+KEEL_API void keel_subsystems_report(KeelSubsystemCollection *collection,
+                                     KeelReferences *references);
+
 /// Whether the collection is between those two calls.
 KEEL_API bool keel_subsystems_are_initialized(const KeelSubsystemCollection *collection);
 
 /// Ticks each subsystem that is tickable, in the order of initialisation.
 KEEL_API void keel_subsystems_tick(KeelSubsystemCollection *collection, float seconds);
 
-/// Deinitialises and removes the subsystems of leaving classes, and makes those of new ones, which
+/// Deinitialises and destroys the subsystems of leaving classes, and makes those of new ones, which
 /// come last in the order. It does nothing unless the collection is initialised.
 KEEL_API void keel_subsystems_refresh(KeelSubsystemCollection *collection,
                                       const KeelClassChange *change);
@@ -106,10 +115,8 @@ KEEL_API size_t keel_subsystems_count(const KeelSubsystemCollection *collection)
 /// The subsystems in the order of their initialisation. An index out of range panics.
 KEEL_API KeelSubsystem *keel_subsystems_at(const KeelSubsystemCollection *collection, size_t index);
 
-/// A list of subsystems. The caller frees it with `keel_array_free`.
-typedef KEEL_ARRAY(KeelSubsystem *) KeelSubsystemList;
-
 /// The subsystems of class `base` or one derived from it, in the order of their initialisation.
+/// The caller frees the list.
 KEEL_API KeelSubsystemList keel_subsystems_list_type(const KeelSubsystemCollection *collection,
                                                      const KeelType *base);
 
