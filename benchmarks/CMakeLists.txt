@@ -62,6 +62,12 @@ keel_add_peers(entt "${EnTT_FOUND}" EnTT::EnTT)
 pkg_check_modules(glib QUIET IMPORTED_TARGET glib-2.0)
 keel_add_peers(glib "${glib_FOUND}" PkgConfig::glib)
 
+pkg_check_modules(gobject QUIET IMPORTED_TARGET gobject-2.0)
+keel_add_peers(gobject "${gobject_FOUND}" PkgConfig::gobject)
+
+pkg_check_modules(boehm QUIET IMPORTED_TARGET bdw-gc>=8.2)
+keel_add_peers(boehm "${boehm_FOUND}" PkgConfig::boehm)
+
 # Linking mimalloc would replace malloc for all the other peers, so its row loads it privately.
 find_library(KEEL_MIMALLOC mimalloc)
 keel_add_peers(mimalloc "${KEEL_MIMALLOC}")

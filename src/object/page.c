@@ -73,7 +73,8 @@ static bool take_run(KeelBin *bin, KeelPage *page, char *cell) {
 /// Carries on where the last run ended. Cells are thus used again as late as can be, which lets a
 /// sanitizer see a stale pointer.
 static void find_run(KeelBin *bin, KeelHeap *heap) {
-    if (bin->current && take_run(bin, bin->current, bin->end)) {
+    KeelPage *current = bin->current;
+    if (current && (take_run(bin, current, bin->end) || take_run(bin, current, current->first))) {
         return;
     }
     while (bin->with_room.count > 0) {
