@@ -55,14 +55,19 @@
 #include <keel/mass/commands.h>
 #include <keel/mass/config.h>
 #include <keel/mass/entity.h>
+#include <keel/mass/grid.h>
 #include <keel/mass/hierarchy.h>
+#include <keel/mass/position.h>
 #include <keel/mass/processor.h>
 #include <keel/mass/processor_class.h>
 #include <keel/mass/query.h>
 #include <keel/mass/schedule.h>
 #include <keel/mass/signal.h>
+#include <keel/mass/trait.h>
 #include <keel/mass/world.h>
 
 #include <keel/engine/engine.h>
 #include <keel/engine/game_instance.h>
+#include <keel/engine/generator.h>
 #include <keel/engine/level.h>
+#include <keel/engine/spawner.h>

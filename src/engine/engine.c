@@ -174,8 +174,8 @@ static bool open_level(Start *start) {
     if (!has_not_failed(start)) {
         return false;
     }
-    if (start->level) {
-        keel_level_spawn(start->level, state->world);
+    if (start->level && !keel_level_spawn(start->level, state->world, &start->error)) {
+        return keep_error(start);
     }
     keel_world_begin_play(state->world);
     return has_not_failed(start);

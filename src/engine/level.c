@@ -1,79 +1,34 @@
 #include "engine/level_spawn.h"
+#include "engine/spawner_check.h"
 
-#include <keel/core/memory.h>
-#include <keel/mass/entity.h>
+#include <keel/core/set.h>
 
-/// A handle in its chunk, and its slot.
-#define BYTES_PER_ENTITY (2 * sizeof(KeelEntity))
-
-/// Half of what a world can hold, so that the game has room for more.
-#define MAX_SPAWNED (INT64_C(1) << 30)
-
-static bool overrides(const KeelSpawner *spawner, const KeelType *type) {
-    for (size_t i = 0; i < spawner->fragments.count; i++) {
-        if (spawner->fragments.items[i].type == type) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static size_t row_bytes(const KeelType *type) {
-    return type && (type->flags & KEEL_TYPE_FRAGMENT) ? type->size : 0;
-}
-
-static size_t bytes_per_entity(const KeelSpawner *spawner) {
-    size_t bytes = BYTES_PER_ENTITY;
-    for (size_t i = 0; i < spawner->fragments.count; i++) {
-        bytes += row_bytes(spawner->fragments.items[i].type);
-    }
-    for (size_t i = 0; spawner->config && i < spawner->config->fragments.count; i++) {
-        const KeelType *type = spawner->config->fragments.items[i].type;
-        bytes += overrides(spawner, type) ? 0 : row_bytes(type);
-    }
-    return bytes;
-}
-
-static void validate_totals(const KeelLevel *level, KeelAssetProblems *problems) {
-    double bytes = 0, entities = 0;
-    for (size_t i = 0; i < level->spawners.count && problems->list.count == 0; i++) {
+static void validate_spawners(const KeelLevel *level, KeelAssetProblems *problems) {
+    SpawnLoad load = {0};
+    KEEL_SET(KeelName) names = {0};
+    for (size_t i = 0; i < level->spawners.count; i++) {
         const KeelSpawner *spawner = &level->spawners.items[i];
-        entities += (double)spawner->count;
-        bytes += (double)spawner->count * (double)bytes_per_entity(spawner);
-        KeelString path = keel_string_format("spawners[%zu].count", i);
-        if (bytes > (double)keel_memory_budget()) {
+        KeelString path = keel_string_format("spawners[%zu]", i);
+        keel_spawner_validate(spawner, path.chars, spawner->manual ? &(SpawnLoad){0} : &load,
+                              problems);
+        keel_string_append(&path, ".name");
+        bool is_named = !keel_name_is_none(spawner->name);
+        if (is_named && !keel_set_add(&names, spawner->name)) {
             keel_asset_problems_add(problems, path.chars,
-                                    "the level's %.0f entities need %.0f MiB, past the memory "
-                                    "budget of %zu MiB; spawn fewer",
-                                    entities, bytes / (1 << 20), keel_memory_budget() >> 20);
-        } else if (entities > (double)MAX_SPAWNED) {
+                                    "another spawner of the level is already named \"%s\"",
+                                    keel_name_chars(spawner->name));
+        } else if (!is_named && spawner->manual) {
             keel_asset_problems_add(problems, path.chars,
-                                    "the level's %.0f entities are past the limit of %lld",
-                                    entities, (long long)MAX_SPAWNED);
+                                    "a manual spawner needs a \"name\", by which code finds it");
         }
         keel_string_free(&path);
     }
-}
-
-static void validate_spawner(const KeelSpawner *spawner, size_t index,
-                             KeelAssetProblems *problems) {
-    KeelString path = keel_string_format("spawners[%zu]", index);
-    if (!spawner->config && spawner->fragments.count == 0) {
-        keel_asset_problems_add(problems, path.chars,
-                                "a spawner needs a \"config\", or \"fragments\" of its own");
-    }
-    keel_string_append(&path, ".fragments");
-    keel_fragments_validate(spawner->fragments.items, spawner->fragments.count, path.chars,
-                            problems);
-    keel_string_free(&path);
+    keel_set_free(&names);
 }
 
 KEEL_FUNCTION(override = keel_asset_validate, hidden)
 static void keel_level_validate(const KeelLevel *level, KeelAssetProblems *problems) {
-    validate_totals(level, problems);
-    for (size_t i = 0; i < level->spawners.count; i++) {
-        validate_spawner(&level->spawners.items[i], i, problems);
-    }
+    validate_spawners(level, problems);
     for (size_t i = 0; i < level->subsystems.count; i++) {
         if (!level->subsystems.items[i]) {
             KeelString path = keel_string_format("subsystems[%zu]", i);
@@ -84,33 +39,26 @@ static void keel_level_validate(const KeelLevel *level, KeelAssetProblems *probl
     }
 }
 
-static bool is_writable_in(const KeelEntityConfig *config, const KeelType *type) {
-    for (size_t i = 0; config && i < config->writable.count; i++) {
-        if (config->writable.items[i] == type) {
-            return true;
+const KeelSpawner *keel_level_spawner(const KeelLevel *level, const char *name) {
+    KeelName wanted = keel_name_find(name);
+    for (size_t i = 0; level && !keel_name_is_none(wanted) && i < level->spawners.count; i++) {
+        if (keel_name_equal(level->spawners.items[i].name, wanted)) {
+            return &level->spawners.items[i];
         }
     }
-    return false;
+    return NULL;
 }
 
-static void run_spawner(const KeelSpawner *spawner, KeelWorld *world) {
-    KEEL_ARRAY(KeelValue) values = {0};
-    for (size_t i = 0; i < spawner->fragments.count; i++) {
-        KeelAny fragment = spawner->fragments.items[i];
-        if (is_writable_in(spawner->config, fragment.type)) {
-            // It stays writable, and this spawner's entities have it to themselves.
-            fragment.data = keel_world_share_type(world, fragment.type, fragment.data);
-            keel_world_unshare(world, fragment.data);
-        }
-        keel_array_add(&values, (KeelValue){fragment.type, fragment.data});
-    }
-    keel_entity_spawn_many(world, spawner->config, (KeelValues){values.items, values.count},
-                           (size_t)spawner->count, NULL);
-    keel_array_free(&values);
-}
-
-void keel_level_spawn(const KeelLevel *level, KeelWorld *world) {
+bool keel_level_spawn(const KeelLevel *level, KeelWorld *world, KeelError *error) {
     for (size_t i = 0; i < level->spawners.count; i++) {
-        run_spawner(&level->spawners.items[i], world);
+        const KeelSpawner *spawner = &level->spawners.items[i];
+        KeelError fault;
+        if (!spawner->manual && !keel_spawner_run(world, spawner, &fault)) {
+            return keel_fail_at(error, fault.code,
+                                (KeelPlace){fault.file, fault.line, fault.column},
+                                "%s (in spawners[%zu] of Level \"%s\")", fault.cause, i,
+                                keel_name_chars(level->base.id));
+        }
     }
+    return true;
 }

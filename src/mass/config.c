@@ -1,6 +1,6 @@
 #include <keel/mass/config.h>
 
-#include "mass/archetype.h"
+#include "mass/trait_builder.h"
 
 static bool has_type(const KeelAny *fragments, size_t count, const KeelType *type) {
     for (size_t i = 0; i < count; i++) {
@@ -35,17 +35,17 @@ void keel_fragments_validate(const KeelAny *fragments, size_t count, const char 
 KEEL_FUNCTION(override = keel_asset_validate, hidden)
 static void keel_entity_config_validate(const KeelEntityConfig *config,
                                         KeelAssetProblems *problems) {
-    keel_fragments_validate(config->fragments.items, config->fragments.count, "fragments",
-                            problems);
-    for (size_t i = 0; i < config->writable.count; i++) {
-        const KeelType *type = config->writable.items[i];
-        if (!type || !(type->flags & KEEL_TYPE_SHARED_FRAGMENT) ||
-            !has_type(config->fragments.items, config->fragments.count, type)) {
-            KeelString place = keel_string_format("writable[%zu]", i);
-            keel_asset_problems_add(problems, place.chars,
-                                    "%s is not a shared fragment listed in \"fragments\"",
-                                    type ? type->name : "null");
-            keel_string_free(&place);
-        }
-    }
+    KeelTraitBuilder builder = keel_traits_build(config);
+    keel_traits_finish(&builder);
+    keel_array_append(&problems->list, builder.problems.list.items, builder.problems.list.count);
+    keel_array_clear(&builder.problems.list);
+    keel_traits_free(&builder);
+}
+
+KEEL_FUNCTION(override = keel_asset_imply, hidden)
+static void keel_entity_config_imply(const KeelEntityConfig *config, KeelAnyList *values) {
+    KeelTraitBuilder builder = keel_traits_build(config);
+    keel_array_append(values, builder.fragments.items, builder.fragments.count);
+    keel_array_clear(&builder.fragments);
+    keel_traits_free(&builder);
 }

@@ -1,6 +1,7 @@
 #include "mass/schedule.h"
 
 #include <keel/core/memory.h>
+#include <keel/mass/grid.h>
 
 Step *keel_schedule_find(const Schedule *schedule, const void *identity) {
     for (size_t i = 0; schedule && i < schedule->steps.count; i++) {
@@ -43,7 +44,7 @@ static void divide(Schedule *schedule, bool unfused) {
     }
 }
 
-Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
+static Schedule *solve(const ScheduleDesc *desc, KeelError *error) {
     Schedule *schedule = KEEL_NEW(Schedule);
     Candidates candidates = {0};
     Order order = {0};
@@ -57,6 +58,41 @@ Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
         return NULL;
     }
     divide(schedule, desc->unfused);
+    return schedule;
+}
+
+static const Step *first_to_use(const Schedule *schedule, const KeelType *type) {
+    for (size_t i = 0; schedule && i < schedule->steps.count; i++) {
+        const Step *step = schedule->steps.items[i];
+        if (keel_types_contain(&step->read, type) || keel_types_contain(&step->written, type)) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+// A class says what it uses only once it has a step, so the grid's rebuild joins in a second round.
+Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
+    Schedule *schedule = solve(desc, error);
+    const Step *user = first_to_use(schedule, KEEL_TYPE(KeelSpatialGrid));
+    if (!user) {
+        return schedule;
+    }
+    KeelError fault;
+    bool has_position = keel_position_layout(desc->position, &(KeelPositionLayout){0}, &fault) ||
+                        keel_candidate_fail(&user->candidate, error, fault.code,
+                                            "uses KeelSpatialGrid, but %s", fault.cause);
+    keel_schedule_destroy(schedule);
+
+    Identities added = {0};
+    keel_array_add(&added, KEEL_TYPE(KeelGridRebuild));
+    if (desc->added) {
+        keel_array_append(&added, desc->added->items, desc->added->count);
+    }
+    ScheduleDesc with_grid = *desc;
+    with_grid.added = &added;
+    schedule = has_position ? solve(&with_grid, error) : NULL;
+    keel_array_free(&added);
     return schedule;
 }
 

@@ -48,6 +48,7 @@ typedef struct ScheduleDesc {
     void *outer; ///< Of the processors' objects.
     uint32_t runs_on;
     bool unfused;
+    const KeelType *position;
     const Identities *added;
     const Schedule *previous; ///< Its processors' objects are kept. It may be null.
 } ScheduleDesc;

@@ -52,15 +52,14 @@ static bool is_writable_in(const KeelEntityConfig *config, const KeelType *type)
 }
 
 static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn *spawn,
-                                 uint32_t cell) {
+                                 const KeelEntityConfig *owner, uint32_t cell) {
     const KeelType *type = spawn->recipe->archetype->types[cell];
     const void *value = keel_spawn_value(spawn, cell);
     bool from_config = spawn->recipe->sources[cell] < keel_spawn_config_count(spawn);
     if (!from_config || !is_writable_in(spawn->config, type)) {
         return keel_shared_values_intern(&storage->shared, type, value);
     }
-    SharedValue **own =
-        keel_map_find_or_add(&recipes->config_shares, (ConfigShare){spawn->config, type});
+    SharedValue **own = keel_map_find_or_add(&recipes->config_shares, (ConfigShare){owner, type});
     if (!*own) {
         *own = keel_shared_values_add_writable(&storage->shared, type, value);
         (*own)->held = false; // The world keeps it, so a game cannot let go of it.
@@ -69,6 +68,8 @@ static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn
 }
 
 void keel_spawn_prepare(Recipes *recipes, Storage *storage, Spawn *spawn) {
+    const KeelEntityConfig *owner = spawn->config; // Its writable values outlast its template.
+    spawn->config = keel_spawn_config(recipes, owner);
     if (!keel_recipe_fits(recipes->last, spawn)) {
         recipes->last = find_recipe(recipes, storage, spawn);
     }
@@ -76,7 +77,7 @@ void keel_spawn_prepare(Recipes *recipes, Storage *storage, Spawn *spawn) {
     Archetype *archetype = spawn->recipe->archetype;
     keel_array_clear(&storage->group_key);
     for (uint32_t cell = archetype->shared_begin; cell < archetype->cell_count; cell++) {
-        keel_array_add(&storage->group_key, shared_value(recipes, storage, spawn, cell));
+        keel_array_add(&storage->group_key, shared_value(recipes, storage, spawn, owner, cell));
     }
     spawn->group = keel_storage_group(storage, archetype);
 }

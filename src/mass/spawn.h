@@ -19,6 +19,7 @@ typedef struct ConfigShare {
 
 typedef struct Recipes {
     const Recipe *last;
+    KeelWorld *world; ///< It holds the templates.
     KEEL_MAP(KeelString, Recipe *) by_types;
     KEEL_MAP(ConfigShare, SharedValue *) config_shares;
     Types scratch;
@@ -61,7 +62,17 @@ KEEL_ALWAYS_INLINE bool keel_recipe_fits(const Recipe *recipe, const Spawn *spaw
     return true;
 }
 
-/// Finds the spawn's recipe and its group, which must then get an entity.
+const KeelEntityConfig *keel_template_or_panic(KeelWorld *world, const KeelEntityConfig *config);
+
+/// The config, or its template if it has traits.
+KEEL_ALWAYS_INLINE const KeelEntityConfig *keel_spawn_config(const Recipes *recipes,
+                                                             const KeelEntityConfig *config) {
+    return config && KEEL_UNLIKELY(config->traits.count > 0)
+               ? keel_template_or_panic(recipes->world, config)
+               : config;
+}
+
+/// Finds the spawn's template, its recipe and its group, which must then get an entity.
 void keel_spawn_prepare(Recipes *recipes, Storage *storage, Spawn *spawn);
 
 /// Makes as many of `count` entities as fit in the group's next chunk.
@@ -70,7 +81,8 @@ Rows keel_spawn_rows(Storage *storage, const Spawn *spawn, size_t count);
 /// Makes one entity. A run of like spawns into a chunk with room calls nothing.
 KEEL_ALWAYS_INLINE Row keel_spawn_one(Recipes *recipes, Storage *storage,
                                       const KeelEntityConfig *config, KeelValues values) {
-    const Spawn spawn = {config, values, recipes->last, NULL};
+    const KeelEntityConfig *plain = keel_spawn_config(recipes, config);
+    const Spawn spawn = {plain, values, recipes->last, NULL};
     Group *group =
         keel_recipe_fits(spawn.recipe, &spawn) ? spawn.recipe->archetype->only_group : NULL;
     Chunk *chunk = group ? group->open : NULL;

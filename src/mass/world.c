@@ -50,7 +50,7 @@ static void free_queue(CommandQueue *queue) {
 
 static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule *schedule) {
     World *state = KEEL_NEW(World);
-    state->object = world;
+    state->object = state->recipes.world = world;
     state->desc = *desc;
     state->desc.subsystems = NULL;
     state->desc.subsystem_count = 0;
@@ -107,8 +107,11 @@ static void tell_subsystems(World *state, size_t first, void (*hook)(KeelWorldSu
 }
 
 static Schedule *first_schedule(void *outer, const KeelWorldDesc *desc, KeelError *error) {
-    return keel_schedule_create(
-        &(ScheduleDesc){.outer = outer, .runs_on = desc->runs_on, .unfused = desc->unfused}, error);
+    return keel_schedule_create(&(ScheduleDesc){.outer = outer,
+                                                .runs_on = desc->runs_on,
+                                                .unfused = desc->unfused,
+                                                .position = desc->position},
+                                error);
 }
 
 KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *error) {

@@ -15,6 +15,7 @@ bool keel_world_reschedule(World *world, KeelError *error) {
     Schedule *schedule = keel_schedule_create(&(ScheduleDesc){.outer = world->object,
                                                               .runs_on = world->desc.runs_on,
                                                               .unfused = world->desc.unfused,
+                                                              .position = world->desc.position,
                                                               .added = &world->added,
                                                               .previous = world->schedule},
                                               error);

@@ -22,3 +22,10 @@ void keel_any_free(KeelAny *any) {
     }
     *any = (KeelAny){0};
 }
+
+void keel_any_list_free(KeelAnyList *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        keel_any_free(&list->items[i]);
+    }
+    keel_array_free(list);
+}

@@ -39,6 +39,8 @@ typedef struct KeelAssetBatch {
     KEEL_MAP(KeelBatchKey, uint32_t) positions;
     KEEL_SET(KeelName) untyped_ids;     ///< Of assets with a bad `$type`, which was reported.
     KEEL_ARRAY(KeelAssetEntry *) stack; ///< To be read, the last one first.
+    bool was_read;                      ///< Every asset has its values, if only from a rehearsal.
+    bool needs_implied; ///< A list starts from `keel_asset_imply`, which needs that.
 } KeelAssetBatch;
 
 // asset_declare.c

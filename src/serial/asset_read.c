@@ -97,5 +97,6 @@ void keel_batch_read(KeelReader *reader) {
             attempt(reader, entry);
         }
     }
+    batch->was_read = true;
     keel_batch_set_subject(reader, NULL);
 }

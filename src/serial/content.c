@@ -63,7 +63,13 @@ static void read_defaults_and_assets(KeelReader *reader, const KeelContentDesc *
         reader->report.errors.count = error_count;
         apply_defaults(reader, desc, former);
     }
+    size_t allocated = reader->allocated;
     keel_batch_read(reader);
+    // What an asset implies may depend on any other, so that takes one too.
+    if (reader->batch->needs_implied && reader->report.errors.count == 0) {
+        reader->allocated = allocated;
+        keel_batch_read(reader);
+    }
 }
 
 static void validate(KeelReader *reader) {

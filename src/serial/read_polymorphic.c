@@ -2,6 +2,7 @@
 #include "serial/asset_batch.h"
 #include "serial/lookup.h"
 #include "serial/spelling.h"
+#include "serial/value_path.h"
 
 #include <string.h>
 
@@ -126,7 +127,8 @@ bool keel_merges_by_type(KeelValueSlot slot) {
 }
 
 bool keel_has_base(const KeelProperty *property) {
-    return keel_notes_meta(&property->notes, "base") &&
+    const KeelNotes *notes = &property->notes;
+    return (keel_notes_meta(notes, "base") || keel_notes_meta(notes, "implied_by")) &&
            keel_merges_by_type((KeelValueSlot){property->type, NULL, property});
 }
 
@@ -140,10 +142,45 @@ static size_t find_by_type(KeelValueSlot list, const KeelType *type) {
     return KEEL_NOT_FOUND;
 }
 
+// What the new elements of a list start from.
+typedef struct Base {
+    KeelValueSlot listed;
+    KeelAnyList implied;
+} Base;
+
+// Asks `owner` what it implies, unless the array that `meta.implied_by` names is empty.
+static bool find_implied(KeelReader *reader, const KeelProperty *list, KeelValueSlot owner,
+                         Base *base) {
+    const char *name = keel_notes_meta(&list->notes, "implied_by");
+    if (!name) {
+        return true;
+    }
+    const KeelProperty *cause = keel_type_find_property(owner.type, name);
+    if (!cause || cause->type->kind != KEEL_KIND_ARRAY || !keel_asset_family(owner.type) ||
+        list->type->element->kind != KEEL_KIND_ANY) {
+        return keel_report(&reader->report, KEEL_ERROR_INVALID, list->notes.place,
+                           "meta.implied_by = %s of %s.%s must be on an asset's list of KeelAny, "
+                           "and name an array beside it",
+                           name, owner.type->name, list->name);
+    }
+    if (keel_slot_element_count(keel_slot_of_field(cause, owner.data)) == 0) {
+        return true;
+    }
+    if (reader->batch && !reader->batch->was_read) {
+        reader->batch->needs_implied = true;
+    } else {
+        keel_asset_imply(owner.data, &base->implied);
+    }
+    return true;
+}
+
 // Follows `meta.base = reference.list` from `owner`. With a null reference, `base` stays empty.
 static bool find_base(KeelReader *reader, const KeelNode *node, const KeelProperty *property,
-                      KeelValueSlot owner, KeelValueSlot *base) {
+                      KeelValueSlot owner, Base *base) {
     const char *path = keel_notes_meta(&property->notes, "base");
+    if (!path) {
+        return find_implied(reader, property, owner, base);
+    }
     size_t dot = strcspn(path, ".");
     KeelString first = keel_string_from(path, dot);
     const KeelProperty *reference = keel_type_find_property(owner.type, keel_string_chars(&first));
@@ -158,27 +195,42 @@ static bool find_base(KeelReader *reader, const KeelNode *node, const KeelProper
                            path, owner.type->name, property->name, property->type->name);
     }
     void *asset = *(void **)keel_slot_of_field(reference, owner.data).data;
-    if (asset) {
-        *base = keel_slot_of_field(list, asset);
+    if (!asset) {
+        return true;
     }
-    return !asset || !reader->batch || keel_batch_require(reader, asset, keel_node_place(node));
+    base->listed = keel_slot_of_field(list, asset);
+    return (!reader->batch || keel_batch_require(reader, asset, keel_node_place(node))) &&
+           find_implied(reader, list, (KeelValueSlot){keel_object_type(asset), asset, NULL}, base);
+}
+
+// The base's element of that type, or null.
+static const void *find_in_base(const Base *base, const KeelType *type) {
+    size_t position = base->listed.data ? find_by_type(base->listed, type) : KEEL_NOT_FOUND;
+    if (position != KEEL_NOT_FOUND) {
+        const KeelArray *listed = base->listed.data;
+        return keel_slot_of_element(base->listed, listed->items, position).data;
+    }
+    for (size_t i = 0; i < base->implied.count; i++) {
+        if (base->implied.items[i].type == type) {
+            return &base->implied.items[i];
+        }
+    }
+    return NULL;
 }
 
 // The element of that type. One that is missing is added, as a copy of the base's if it has one.
-static KeelValueSlot find_or_add(KeelReader *reader, KeelValueSlot list, KeelValueSlot base,
+static KeelValueSlot find_or_add(KeelReader *reader, KeelValueSlot list, const Base *base,
                                  const KeelType *type) {
     KeelArray *array = list.data;
     size_t position = find_by_type(list, type);
     if (position != KEEL_NOT_FOUND) {
         return keel_slot_of_element(list, array->items, position);
     }
-    position = base.data ? find_by_type(base, type) : KEEL_NOT_FOUND;
+    const void *start = find_in_base(base, type);
     keel_array_add_zeroed_raw(array, keel_layout_of(list.type->element));
     KeelValueSlot added = keel_slot_of_element(list, array->items, array->count - 1);
-    if (position != KEEL_NOT_FOUND) {
-        void *base_items = ((KeelArray *)base.data)->items;
-        keel_value_copy(added.type, added.data,
-                        keel_slot_of_element(base, base_items, position).data);
+    if (start) {
+        keel_value_copy(added.type, added.data, start);
         keel_clone_instanced(reader->outer, added);
     }
     return added;
@@ -189,7 +241,7 @@ bool keel_read_merged(KeelReader *reader, const KeelNode *node, KeelValueSlot sl
     if (node->kind != KEEL_NODE_ARRAY) {
         return keel_report_mismatch(&reader->report, node, "an array");
     }
-    KeelValueSlot base = {0};
+    Base base = {0};
     bool ok = !owner || find_base(reader, node, slot.property, *owner, &base);
     KEEL_MAP(const KeelType *, const KeelNode *) seen = {0};
     for (uint32_t i = 0; i < node->count; i++) {
@@ -203,9 +255,10 @@ bool keel_read_merged(KeelReader *reader, const KeelNode *node, KeelValueSlot sl
                                     keel_node_place(item));
         } else {
             *first = item;
-            ok &= read_as(reader, item, type, find_or_add(reader, slot, base, type));
+            ok &= read_as(reader, item, type, find_or_add(reader, slot, &base, type));
         }
     }
     keel_map_free(&seen);
+    keel_any_list_free(&base.implied);
     return ok;
 }

@@ -1,1 +1,2 @@
 keel_add_test(engine)
+keel_add_test(spawning)

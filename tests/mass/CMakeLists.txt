@@ -4,3 +4,5 @@ endforeach()
 
 # Using up a slot's generations through the API would take four billion calls.
 target_include_directories(mass_entity_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
+
+keel_add_test(grid SOURCES fixture.h fixture.c)

@@ -1,21 +1,10 @@
 /// Levels: what a world starts with, written as content.
 #pragma once
 
-#include <keel/mass/config.h>
+#include <keel/engine/spawner.h>
 #include <keel/mass/world.h>
 
 KEEL_BEGIN_DECLARATIONS
-
-/// Makes entities from a config when its level opens.
-KEEL_STRUCT()
-typedef struct KeelSpawner {
-    KeelEntityConfig *config;
-    KEEL_PROPERTY(default = 1, min = 0)
-    int64_t count;
-    /// Changes to the config's fragments, field by field, and further ones.
-    KEEL_PROPERTY(meta.merge = type, meta.base = config.fragments)
-    KEEL_ARRAY(KeelAny) fragments;
-} KeelSpawner;
 
 /// A world's first entities, and the settings of its subsystems.
 KEEL_CLASS()
@@ -26,6 +15,9 @@ typedef struct KeelLevel {
     KEEL_PROPERTY(instanced, meta.merge = type)
     KEEL_ARRAY(KeelWorldSubsystem *) subsystems;
 } KeelLevel;
+
+/// The level's spawner of that name, borrowed; or null. Any thread.
+KEEL_API const KeelSpawner *keel_level_spawner(const KeelLevel *level, const char *name);
 
 KEEL_END_DECLARATIONS
 

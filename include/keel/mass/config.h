@@ -1,6 +1,7 @@
 /// Entity configs: what an entity starts with, written as content.
 #pragma once
 
+#include <keel/mass/trait.h>
 #include <keel/object/asset.h>
 #include <keel/reflect/any.h>
 
@@ -10,8 +11,11 @@ KEEL_BEGIN_DECLARATIONS
 KEEL_CLASS()
 typedef struct KeelEntityConfig {
     KeelAsset base;
-    /// One of each type. They merge with the parent's by type, field by field.
-    KEEL_PROPERTY(meta.merge = type)
+    /// One of each class. They merge with the parent's by class, field by field.
+    KEEL_PROPERTY(instanced, meta.merge = type)
+    KEEL_ARRAY(KeelTrait *) traits;
+    /// One of each type. They change the parent's, or else the traits', field by field.
+    KEEL_PROPERTY(meta.merge = type, meta.implied_by = traits)
     KEEL_ARRAY(KeelAny) fragments;
     /// Shared fragments that processors may write: the config's entities in one world then share a
     /// value of their own. All others are constant.

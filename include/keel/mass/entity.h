@@ -43,6 +43,16 @@ KEEL_API KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityC
 /// Gathers the values of a creation.
 #define KEEL_CREATE_WITH(spawn, target, ...) spawn(target, NULL, KEEL_VALUES_BUT_LAST(__VA_ARGS__))
 
+/// The config with all that its traits supply listed as `fragments`; itself if it has no traits.
+/// The world builds that once, starts the traits' processors, and owns it. A spawn does the same.
+///
+/// On failure, at which a spawn panics, it returns null and fills `error`, which may be null.
+KEEL_API const KeelEntityConfig *
+keel_world_template(KeelWorld *world, const KeelEntityConfig *config, KeelError *error);
+
+/// Has every template built anew, after a config with traits or a trait's code has changed.
+KEEL_API void keel_world_forget_templates(KeelWorld *world);
+
 /// The handle of an entity that is built later. Until then it is not alive, and
 /// `keel_entity_destroy` gives it up.
 KEEL_API KeelEntity keel_entity_reserve(KeelWorld *world);

@@ -3,7 +3,9 @@
 /// Call these on the engine's thread, outside processors and observers, unless one says otherwise.
 #pragma once
 
+#include <keel/core/map.h>
 #include <keel/core/tasks.h>
+#include <keel/mass/config.h>
 #include <keel/subsystem/subsystem.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -52,6 +54,9 @@ typedef struct KeelWorld {
     KeelObject base;
     KEEL_PROPERTY(ignore)
     struct KeelWorldState *state;
+    /// Keel's own: what each config with traits has been built into.
+    KEEL_PROPERTY(transient, hidden)
+    KEEL_MAP(KeelEntityConfig *, KeelEntityConfig *) templates;
 } KeelWorld;
 
 /// The base of subsystems that are made and ended with each world.

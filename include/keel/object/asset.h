@@ -6,6 +6,7 @@
 #include <keel/core/array.h>
 #include <keel/core/string.h>
 #include <keel/object/object.h>
+#include <keel/reflect/any.h>
 
 KEEL_BEGIN_DECLARATIONS
 
@@ -33,6 +34,11 @@ typedef struct KeelAssetProblems {
 /// and gives each problem its file and line.
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_asset_validate(const KeelAsset *asset, KeelAssetProblems *problems);
+
+/// For an asset with a list marked `meta.implied_by`: adds to `values`, which the caller frees,
+/// what the asset has without listing it. Loading calls it once every asset has been read.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_asset_imply(const KeelAsset *asset, KeelAnyList *values);
 
 /// Adds a problem with the value at `path`. Both texts are copied.
 KEEL_API void keel_asset_problems_add(KeelAssetProblems *problems, const char *path,

@@ -3,6 +3,7 @@
 /// Any thread may use a `KeelAny` that no other thread is changing.
 #pragma once
 
+#include <keel/core/array.h>
 #include <keel/reflect/value.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -18,6 +19,12 @@ KEEL_API KeelAny keel_any(KeelValue value);
 
 /// Frees the value and leaves `any` empty.
 KEEL_API void keel_any_free(KeelAny *any);
+
+/// A list that owns its values.
+typedef KEEL_ARRAY(KeelAny) KeelAnyList;
+
+/// Frees the values and the list, and leaves it empty.
+KEEL_API void keel_any_list_free(KeelAnyList *list);
 
 /// The value if it is of that type, else null.
 KEEL_INLINE void *keel_any_get_type(const KeelAny *any, const KeelType *type) {

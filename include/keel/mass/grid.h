@@ -1,0 +1,75 @@
+/// Finds the entities near a point, from processors on any number of threads.
+///
+///     KeelNeighbours near = keel_neighbours(grid, .x = at->x, .y = at->y, .radius = 2);
+///     while (keel_neighbours_next(&near)) { … near.entity, near.position … }
+#pragma once
+
+#include <keel/mass/position.h>
+#include <keel/mass/processor_class.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// A spatial hash of every entity that has the position fragment, as of its last rebuild. It stays
+/// empty, and takes no time, until a processor or an observer takes it as a parameter or a term.
+KEEL_CLASS()
+typedef struct KeelSpatialGrid {
+    KeelWorldSubsystem base;
+    /// It changes no result. Searches are quickest when it is about twice their radius.
+    KEEL_PROPERTY(default = 1, min = 1e-30F)
+    float cell_size;
+    KEEL_PROPERTY(ignore)
+    struct KeelSpatialGridState *state;
+} KeelSpatialGrid;
+
+/// Rebuilds the grid on the world's threads: `KEEL_PROCESSOR(after = KeelGridRebuild)`. It joins
+/// the schedule with the first processor that uses the grid.
+KEEL_CLASS(default.manual = true, default.runs_on = KEEL_RUNS_ON_STANDALONE | KEEL_RUNS_ON_SERVER |
+                                                    KEEL_RUNS_ON_CLIENT | KEEL_RUNS_ON_EDITOR)
+typedef struct KeelGridRebuild {
+    KeelProcessor base;
+} KeelGridRebuild;
+
+/// Whom to look for. A centre that is not finite, or a negative or NaN radius, finds nobody.
+typedef struct KeelNeighbourSearch {
+    float x, y, z;
+    float radius;                   ///< An entity at exactly this distance is found.
+    const KeelType *with, *without; ///< A tag or fragment that it had, or lacked; or null.
+    KeelEntity except;              ///< Usually the one that is looking.
+} KeelNeighbourSearch;
+
+/// How many neighbours a search works out at a time. It does not limit how many it finds.
+#define KEEL_NEIGHBOUR_BATCH 32
+
+/// A search under way. It owns nothing, needs no ending, and lasts until the grid's next rebuild.
+typedef struct KeelNeighbours {
+    KeelEntity entity;  ///< It may have been destroyed since the rebuild.
+    KeelPoint position; ///< Where it was then.
+    float distance_squared;
+
+    /// Keel's own.
+    struct {
+        const struct KeelSpatialGridState *grid;
+        KeelNeighbourSearch search;
+        double cells;
+        bool scans;
+        uint32_t next_key, taken, count;
+        uint64_t batch[KEEL_NEIGHBOUR_BATCH];
+    } place;
+} KeelNeighbours;
+
+/// Starts a search. It never allocates. Any thread, while the grid is not being rebuilt. It panics
+/// if the world does not run `KeelGridRebuild`.
+KEEL_API KeelNeighbours keel_neighbours_search(const KeelSpatialGrid *grid,
+                                               const KeelNeighbourSearch *search);
+
+/// `keel_neighbours(grid, .x = 1, .y = 2, .radius = 5, .with = KEEL_TYPE(Enemy))`
+#define keel_neighbours(grid, ...)                                                                 \
+    keel_neighbours_search(grid, KEEL_TEMPORARY(KeelNeighbourSearch, __VA_ARGS__))
+
+/// Moves to the next neighbour, or returns false. They come in the order of their slots
+/// (`KeelEntity.index`). An entity whose position is not finite is never found.
+KEEL_API bool keel_neighbours_next(KeelNeighbours *neighbours);
+
+KEEL_END_DECLARATIONS
+
+#include <keel/mass/grid.gen.h>
