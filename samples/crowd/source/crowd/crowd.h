@@ -4,6 +4,8 @@
 #include <keel/keel.h>
 #include <navigation.h>
 
+#include <math.h>
+
 /// Where an agent is, in cells. The middle of the top left cell is (0.5, 0.5).
 KEEL_STRUCT(fragment)
 typedef struct Position {
@@ -21,6 +23,19 @@ typedef struct Walker {
     /// Cells walked. Thousands of steps summed in a float would drift.
     double distance;
 } Walker;
+
+/// What an agent needs to avoid others.
+KEEL_STRUCT(fragment)
+typedef struct Body {
+    /// Agents that are nearer than this push each other apart.
+    KEEL_PROPERTY(default = 0.5F, min = 0, max = 8)
+    float width;
+    /// How far it may stray from its guide, and so how near it must come to its goal.
+    KEEL_PROPERTY(default = 2.5F, min = 0, max = 8)
+    float reach;
+    /// The point of its route that it walks beside.
+    Position guide;
+} Body;
 
 /// The way for one row of the scenario. It is stored once, however many agents follow it.
 KEEL_STRUCT(shared_fragment)
@@ -62,6 +77,8 @@ typedef struct Crowd {
     /// They are dealt round the scenario's rows; 0 means one a row.
     KEEL_PROPERTY(default = 100000, min = 0)
     int32_t agents;
+    /// Whether agents make room for each other.
+    bool avoidance;
     /// The PNG to write of where the crowd walked, if any.
     KEEL_PROPERTY(transient, default = "crowd.png")
     KeelString picture;
@@ -82,6 +99,17 @@ typedef struct Crowd {
 static inline Position middle_of(KeelCell cell) {
     return (Position){(float)cell.x + 0.5F, (float)cell.y + 0.5F};
 }
+
+/// The cell that a position lies in.
+static inline KeelCell cell_at(Position position) {
+    return (KeelCell){(int32_t)floorf(position.x), (int32_t)floorf(position.y)};
+}
+
+/// Moves an agent, and counts the distance.
+void step_to(Position *position, Walker *walker, Position next);
+
+/// Moves an agent `stride` cells along its route, or to the end of it.
+void follow(const Route *route, Position *position, Walker *walker, double stride);
 
 /// A city of districts round a river, which depends only on `random`. The caller frees it.
 KeelGrid generate_city(KeelRandom *random);

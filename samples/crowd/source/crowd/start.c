@@ -50,10 +50,10 @@ static KeelEntity spawn_agents(KeelWorld *world, const KeelEntityConfig *config,
 static bool deal_agents(Crowd *crowd, const KeelPathfinder *pathfinder, const KeelTrips *trips,
                         KeelError *error) {
     KeelWorld *world = keel_world_of(crowd);
-    const KeelEntityConfig *config = keel_asset_find(world, KeelEntityConfig, "pedestrian");
+    const char *id = crowd->avoidance ? "polite_pedestrian" : "pedestrian";
+    const KeelEntityConfig *config = keel_asset_find(world, KeelEntityConfig, id);
     if (!config) {
-        return keel_fail(error, KEEL_ERROR_NOT_FOUND,
-                         "content/ needs an EntityConfig \"pedestrian\"");
+        return keel_fail(error, KEEL_ERROR_NOT_FOUND, "content/ needs an EntityConfig \"%s\"", id);
     }
     crowd->agents = crowd->agents ? crowd->agents : (int32_t)trips->count;
     size_t agents = (size_t)crowd->agents, rows = agents < trips->count ? agents : trips->count;

@@ -8,22 +8,12 @@ static double distance_between(Position a, Position b) {
     return sqrt(x * x + y * y);
 }
 
-static void step_to(Position *position, Walker *walker, Position next) {
+void step_to(Position *position, Walker *walker, Position next) {
     walker->distance += distance_between(*position, next);
     *position = next;
 }
 
-// Each agent has its own random stream, so the result is the same on any number of threads.
-KEEL_OBSERVER(add = Walker)
-static void set_off(Walker *walker, KeelRandom *random, Crowd *crowd) {
-    walker->speed *= keel_random_range(random, 0.75F, 1.25F);
-    crowd->walking++;
-}
-
-// This writes only its own agent, so Keel spreads it over all threads.
-KEEL_PROCESSOR()
-static void walk(Position *position, Walker *walker, const Route *route, const KeelFrame *frame) {
-    double stride = walker->speed * frame->delta;
+void follow(const Route *route, Position *position, Walker *walker, double stride) {
     for (; walker->reached < route->path.points.count; walker->reached++) {
         Position target = middle_of(route->path.points.items[walker->reached]);
         double gap = distance_between(*position, target);
@@ -37,6 +27,19 @@ static void walk(Position *position, Walker *walker, const Route *route, const K
         step_to(position, walker, target);
         stride -= gap;
     }
+}
+
+// Each agent has its own random stream, so the result is the same on any number of threads.
+KEEL_OBSERVER(add = Walker)
+static void set_off(Walker *walker, KeelRandom *random, Crowd *crowd) {
+    walker->speed *= keel_random_range(random, 0.75F, 1.25F);
+    crowd->walking++;
+}
+
+// This writes only its own agent, so Keel spreads it over all threads.
+KEEL_PROCESSOR(without = Body)
+static void walk(Position *position, Walker *walker, const Route *route, const KeelFrame *frame) {
+    follow(route, position, walker, walker->speed * frame->delta);
 }
 
 KEEL_PROCESSOR(after = walk)
