@@ -20,11 +20,11 @@ static bool was_named(const KeelNotes *notes, const char *name) {
     return false;
 }
 
-static const KeelType *find_renamed_type(const char *name, const char *prefixed) {
+static const KeelType *find_renamed_type(const char *name) {
     const KeelType *found = NULL;
     KeelTypeList all = keel_type_list_all();
     for (size_t i = 0; !found && i < all.count; i++) {
-        if (was_named(&all.items[i]->notes, name) || was_named(&all.items[i]->notes, prefixed)) {
+        if (was_named(&all.items[i]->notes, name)) {
             found = all.items[i];
         }
     }
@@ -32,16 +32,19 @@ static const KeelType *find_renamed_type(const char *name, const char *prefixed)
     return found;
 }
 
-static const KeelType *find_type(const char *name) {
+static const KeelType *find_named_or_renamed(const char *name) {
     const KeelType *type = keel_type_find(name);
+    return type ? type : find_renamed_type(name);
+}
+
+// A project's names, former ones too, hide the short names of Keel's types.
+static const KeelType *find_type(const char *name) {
+    const KeelType *type = find_named_or_renamed(name);
     if (type) {
         return type;
     }
     KeelString prefixed = keel_string_format(PREFIX "%s", name);
-    type = keel_type_find(prefixed.chars);
-    if (!type) {
-        type = find_renamed_type(name, prefixed.chars);
-    }
+    type = find_named_or_renamed(prefixed.chars);
     keel_string_free(&prefixed);
     return type;
 }
