@@ -186,7 +186,9 @@ void keel_world_begin_play(KeelWorld *world) {
 }
 
 bool keel_world_refresh_processors(KeelWorld *world, KeelError *error) {
-    return keel_world_reschedule(resting_state(world, "keel_world_refresh_processors"), error);
+    World *state = resting_state(world, "keel_world_refresh_processors");
+    keel_map_clear(&world->templates); // A trait's code may have changed too.
+    return keel_world_reschedule(state, error);
 }
 
 void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *change) {

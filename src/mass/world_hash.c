@@ -1,6 +1,7 @@
 #include "mass/world_state.h"
 
 #include <keel/core/hash.h>
+#include <keel/mass/grid.h>
 
 #include <string.h>
 
@@ -59,7 +60,10 @@ uint64_t keel_world_hash(const KeelWorld *world) {
     const Storage *storage = &state->storage;
     Hasher hasher = {.objects = {meet_object, &hasher}};
     for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
-        meet_object(&hasher, keel_subsystems_at(&state->subsystems, i));
+        const KeelSubsystem *subsystem = keel_subsystems_at(&state->subsystems, i);
+        if (keel_object_type(subsystem) != KEEL_TYPE(KeelSpatialGrid)) { // It is only an index.
+            meet_object(&hasher, subsystem);
+        }
     }
 
     for (size_t i = 0; i < state->schedule->steps.count; i++) {

@@ -213,7 +213,6 @@ static uint64_t hash_after_looking(uint32_t threads, float cell_size, bool reord
     }
     grid_of(world)->cell_size = cell_size;
     keel_world_step(world);
-    grid_of(world)->cell_size = 1;
     assert_true(keel_entity_get(world, ((KeelEntity){0, 1}), Seen)->count > 0);
     return keel_world_hash(world);
 }

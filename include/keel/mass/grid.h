@@ -15,7 +15,7 @@ KEEL_CLASS()
 typedef struct KeelSpatialGrid {
     KeelWorldSubsystem base;
     /// It changes no result. Searches are quickest when it is about twice their radius.
-    KEEL_PROPERTY(default = 1, min = 1e-30F)
+    KEEL_PROPERTY(transient, default = 1, min = 1e-30F)
     float cell_size;
     KEEL_PROPERTY(ignore)
     struct KeelSpatialGridState *state;
