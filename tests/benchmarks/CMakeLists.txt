@@ -10,3 +10,6 @@ keel_add_test(harness)
 add_dependencies(benchmarks_harness_test benchmarks_sample_rows)
 target_compile_definitions(benchmarks_harness_test PRIVATE
   PROGRAM="$<TARGET_FILE:benchmarks_sample_rows>")
+
+keel_add_test(publish)
+target_compile_definitions(benchmarks_publish_test PRIVATE SCRIPT="${benchmarks}/publish.py")
