@@ -232,8 +232,9 @@ TEST(a_template_is_built_once_until_it_is_forgotten_and_keeps_its_writable_value
     KeelWorld *world = start("");
     builds = 0;
     keel_entity_spawn(world, config("guard"));
-    keel_heap_collect(engine, NULL);
-    assert_true(keel_object_is_valid(keel_world_template(world, config("guard"), NULL)));
+    KeelString holders = keel_object_why_alive(keel_world_template(world, config("guard"), NULL));
+    assert_contains(keel_string_chars(&holders), "templates");
+    keel_string_free(&holders);
     keel_entity_spawn_many(world, config("guard"), KEEL_NO_VALUES, 2, NULL);
     assert_int_equal(builds, 1);
     nth(0, Squad)->morale++;
