@@ -57,6 +57,7 @@
 #include <keel/mass/entity.h>
 #include <keel/mass/grid.h>
 #include <keel/mass/hierarchy.h>
+#include <keel/mass/lookup.h>
 #include <keel/mass/position.h>
 #include <keel/mass/processor.h>
 #include <keel/mass/processor_class.h>

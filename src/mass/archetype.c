@@ -119,8 +119,10 @@ void keel_archetypes_link(Archetypes *archetypes, Archetype *from, const KeelTyp
 void keel_archetype_forget_matches(Archetype *archetype) {
     keel_array_free(&archetype->matches.processors);
     keel_array_free(&archetype->matches.observers);
+    keel_array_free(&archetype->matches.strides);
     archetype->matches = (Matches){0};
     archetype->unobserved = 0;
+    archetype->shortcuts[0] = archetype->shortcuts[1] = (Shortcut){0};
     for (size_t i = 0; i < archetype->chunks.count; i++) {
         keel_chunk_unbind(archetype->chunks.items[i]);
     }

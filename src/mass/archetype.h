@@ -32,11 +32,20 @@ typedef struct Edge {
     uint32_t index;
 } Edge;
 
+/// An edge whose type is a tag or a fragment that owns nothing, and that no observer watches.
+typedef struct Shortcut {
+    const KeelType *type;
+    Archetype *to;
+    uint32_t column, column_count; ///< The type's and all, in the larger archetype.
+} Shortcut;
+
 /// A processor that runs on an archetype.
 typedef struct Match {
     KeelLoop *plain_loop; ///< Null unless calling it is all there is to do.
     Step *step;
     uint32_t first_argument; ///< In each chunk's `arguments`.
+    bool may_tile;           ///< See `Visit`.
+    uint64_t columns;        ///< Likewise.
 } Match;
 
 /// What the schedule has worked out about an archetype.
@@ -45,7 +54,7 @@ typedef struct Matches {
     bool has_parent;              ///< Its entities have a `KeelParent`.
     KEEL_ARRAY(Match) processors; ///< In the order in which they run.
     uint32_t phase_begin[KEEL_PHASE_COUNT + 1];
-    uint32_t argument_count;
+    KEEL_ARRAY(size_t) strides; ///< Of each argument of those, from one row to the next.
     KEEL_ARRAY(Step *) observers;
 } Matches;
 
@@ -59,9 +68,10 @@ struct Archetype {
     const KeelType **types;
 
     uint32_t max_rows;
-    bool owns_memory;   ///< A column's values need more than `memcpy`.
-    uint8_t unobserved; ///< A bit for each trigger that no observer of this archetype has.
-    Group *only_group;  ///< Null if it has shared fragments, or no entity.
+    bool owns_memory;      ///< A column's values need more than `memcpy`.
+    uint8_t unobserved;    ///< A bit for each trigger that no observer of this archetype has.
+    Group *only_group;     ///< Null if it has shared fragments, or no entity.
+    Shortcut shortcuts[2]; ///< The last that removed, and the last that added.
     Edge last_edge;
 
     KEEL_MAP(const KeelType *, Edge) edges;

@@ -67,8 +67,8 @@ static void allocate_block(Chunk *chunk, size_t rows) {
         size_t needed = alignment_of(archetype->types[i]);
         alignment = needed > alignment ? needed : alignment;
     }
-    char *block = keel_alloc_aligned(
-        block_size(archetype, archetype->shared_begin, chunk->capacity), alignment);
+    chunk->block_size = block_size(archetype, archetype->shared_begin, chunk->capacity);
+    char *block = keel_alloc_aligned(chunk->block_size, alignment);
 
     size_t end = chunk->capacity * sizeof(KeelEntity);
     for (uint32_t i = 0; i < archetype->shared_begin; i++) {
@@ -86,9 +86,13 @@ static void allocate_block(Chunk *chunk, size_t rows) {
     chunk->entities = (KeelEntity *)block;
 }
 
-Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
+static Chunk *allocate_header(const Archetype *archetype) {
     // Threads mark the cells of neighbouring chunks, so no two share a cache line.
-    Chunk *chunk = keel_alloc_array(1, sizeof(Chunk) + archetype->cell_count * sizeof(Cell), 64);
+    return keel_alloc_array(1, sizeof(Chunk) + archetype->cell_count * sizeof(Cell), 64);
+}
+
+Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
+    Chunk *chunk = allocate_header(archetype);
     chunk->archetype = archetype;
     allocate_block(chunk, rows);
     for (uint32_t i = 0; i < archetype->column_count; i++) {
@@ -100,11 +104,42 @@ Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
     return chunk;
 }
 
-void *keel_chunk_grow(Chunk *chunk, size_t rows) {
-    void *old_block = chunk->entities;
+/// The column's own allocation, or null if it lies in the block.
+static void *annex_of(const Chunk *chunk, uint32_t column) {
+    char *data = chunk->cells[column].data;
+    return (uintptr_t)data - (uintptr_t)chunk->entities < chunk->block_size ? NULL : data;
+}
+
+void keel_chunk_grow(Chunk *chunk, size_t rows, Blocks *outgrown) {
+    keel_array_add(outgrown, chunk->entities);
+    for (uint32_t i = 0; i < chunk->archetype->column_count; i++) {
+        keel_array_add(outgrown, annex_of(chunk, i));
+    }
     allocate_block(chunk, rows);
     keel_chunk_unbind(chunk);
-    return old_block;
+}
+
+Chunk *keel_chunk_reshape(Chunk *chunk, Archetype *to, uint32_t column) {
+    bool gains = to->column_count > chunk->archetype->column_count;
+    Chunk *reshaped = allocate_header(to);
+    *reshaped = *chunk;
+    reshaped->archetype = to;
+    reshaped->capacity = chunk->capacity < to->max_rows ? chunk->capacity : to->max_rows;
+    for (uint32_t i = 0; i < to->cell_count; i++) {
+        if (i != column || !gains) {
+            reshaped->cells[i] = chunk->cells[i < column ? i : gains ? i - 1 : i + 1];
+        }
+    }
+    if (gains) {
+        const KeelType *type = to->types[column];
+        size_t rows = chunk->count > reshaped->capacity ? chunk->count : reshaped->capacity;
+        reshaped->cells[column] =
+            (Cell){keel_alloc_aligned(rows * type->size, alignment_of(type)), type->size, 0};
+    } else {
+        keel_free(annex_of(chunk, column));
+    }
+    keel_free(chunk);
+    return reshaped;
 }
 
 void keel_chunk_fill(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count,
@@ -146,6 +181,9 @@ void keel_chunk_destroy(Chunk *chunk) {
     const Archetype *archetype = chunk->archetype;
     for (uint32_t i = archetype->column_count; i < archetype->shared_begin; i++) {
         keel_value_destroy(archetype->types[i], chunk->cells[i].data);
+    }
+    for (uint32_t i = 0; i < archetype->column_count; i++) {
+        keel_free(annex_of(chunk, i));
     }
     keel_free(chunk->arguments);
     keel_free(chunk->entities);

@@ -3,10 +3,10 @@
 
 #include "mass/archetype.h"
 
-/// A slot holds a row and a chunk's id in 32 bits.
-#define ROW_BITS 11
-#define MAX_ROWS (1U << ROW_BITS)
-#define MAX_CHUNKS (1U << (32 - ROW_BITS))
+#include <keel/mass/lookup.h>
+
+#define MAX_ROWS (1U << KEEL_ROW_BITS)
+#define MAX_CHUNKS (1U << (32 - KEEL_ROW_BITS))
 
 /// Where one member's values are. With a stride of 0, all rows see the same value.
 typedef struct Cell {
@@ -19,14 +19,17 @@ struct Chunk {
     Archetype *archetype;
     KeelEntity *entities; ///< The start of the block that also holds the cells' data.
     uint32_t count;
-    uint32_t capacity; ///< It grows up to the archetype's `max_rows`, and no result depends on it.
+    /// It grows up to the archetype's `max_rows`, and no result depends on it. A chunk that has
+    /// gained a column may have more rows than that.
+    uint32_t capacity;
     uint32_t id;
     bool open;        ///< It is on its group's list of chunks that may have room.
     uint64_t arrived; ///< The clock when a row last came, which counts as a change to every cell.
     void **arguments; ///< For the loops of the archetype's processors; null until they are bound.
     Group *group;
     Chunk *next_open, *previous_open;
-    size_t position; ///< In the archetype's `chunks`.
+    size_t block_size; ///< A column that lies outside the block is an allocation of its own.
+    size_t position;   ///< In the archetype's `chunks`.
     Cell cells[];
 };
 
@@ -34,19 +37,28 @@ KEEL_ALWAYS_INLINE char *keel_cell_at(const Cell *cell, size_t row) {
     return cell->data + row * cell->stride;
 }
 
-/// `memcpy` without the call, for the sizes that most fragments have.
-KEEL_ALWAYS_INLINE void keel_copy_small(char *restrict to, const char *restrict from, size_t size) {
-    if (size - 8 <= 8) {
-        __builtin_memcpy(to, from, 8);
-        __builtin_memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size - 4 <= 4) {
-        __builtin_memcpy(to, from, 4);
-        __builtin_memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size - 16 <= 16) {
-        __builtin_memcpy(to, from, 16);
-        __builtin_memcpy(to + size - 16, from + size - 16, 16);
+/// Copies from `piece` to twice `piece` bytes, as two pieces that may overlap.
+KEEL_ALWAYS_INLINE void keel_copy_ends(char *to, const char *from, size_t size, size_t piece) {
+    __builtin_memmove(to, from, piece);
+    __builtin_memmove(to + size - piece, from + size - piece, piece);
+}
+
+/// `memcpy` without the call, for the sizes that fragments have. A value may be copied onto itself.
+KEEL_ALWAYS_INLINE void keel_copy_small(char *to, const char *from, size_t size) {
+    if (KEEL_LIKELY(size - 8 <= 8)) {
+        keel_copy_ends(to, from, size, 8);
+    } else if (size - 4 < 4) {
+        keel_copy_ends(to, from, size, 4);
+    } else if (size < 4) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
     } else {
-        __builtin_memcpy(to, from, size);
+        for (size_t done = 0; done + 16 < size; done += 16) {
+            __builtin_memmove(to + done, from + done, 16);
+            __asm__("" : "+r"(done)); // Or the compiler turns the loop back into a call.
+        }
+        __builtin_memmove(to + size - 16, from + size - 16, 16);
     }
 }
 
@@ -67,8 +79,14 @@ uint32_t keel_chunk_max_rows(const Archetype *archetype);
 /// their defaults; the caller fills in the cells of shared fragments.
 Chunk *keel_chunk_create(Archetype *archetype, size_t rows);
 
-/// Moves the rows to a larger block, and returns the old one for the caller to free.
-void *keel_chunk_grow(Chunk *chunk, size_t rows);
+typedef KEEL_ARRAY(void *) Blocks;
+
+/// Moves the rows to a larger block, and adds the old ones to `outgrown` for the caller to free.
+void keel_chunk_grow(Chunk *chunk, size_t rows, Blocks *outgrown);
+
+/// Replaces the chunk with one of an archetype that has or lacks `column`, and moves no rows. A new
+/// column is uninitialised.
+Chunk *keel_chunk_reshape(Chunk *chunk, Archetype *to, uint32_t column);
 
 /// Gives `count` rows of a column copies of `value`, or the defaults if that is null.
 void keel_chunk_fill(Chunk *chunk, uint32_t column, uint32_t row, uint32_t count,

@@ -35,19 +35,27 @@ static void start_member(Rows rows, uint32_t member, const void *value) {
     }
 }
 
-/// Moves a chunk's entities to another group, whose archetype may have one more member, `gained`.
-/// The chunk is relabelled where the cells are the same.
+/// Whether a chunk can join the archetype as it is, and still be about the right size there.
+static bool stays_whole(const Chunk *chunk, const Archetype *to) {
+    const Archetype *from = chunk->archetype;
+    if (to->cell_count - to->column_count != from->cell_count - from->column_count) {
+        return false;
+    }
+    // A sparse chunk's rows are better off joining others, unless that would lose its own values.
+    bool has_own_values = to->shared_begin > to->column_count;
+    return (chunk->count >= to->max_rows / 2 || has_own_values) &&
+           chunk->count <= to->max_rows + to->max_rows / 2;
+}
+
+/// Moves a chunk's entities to another group, whose archetype may have `gained` the edge's type.
 static void move_chunk(World *world, Chunk *chunk, Group *to, Edge edge, bool gained,
                        const void *value) {
     Storage *storage = &world->storage;
-    const Archetype *archetype = to->archetype;
-    // A sparse chunk's rows are better off joining others, unless that would lose its own values.
-    bool stays_whole = chunk->count >= archetype->max_rows / 2 ||
-                       archetype->shared_begin > archetype->column_count;
-    if (archetype->cell_count == chunk->archetype->cell_count && stays_whole) {
-        keel_storage_relabel(storage, chunk, to);
+    if (stays_whole(chunk, to->archetype)) {
+        Rows rows = all_rows(keel_storage_relabel(storage, chunk, to, edge.index));
         if (gained) {
-            notify(world, TRIGGER_ADD, edge.type, all_rows(chunk));
+            start_member(rows, edge.index, value);
+            notify(world, TRIGGER_ADD, edge.type, rows);
         }
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "mass/change.h"
 #include "mass/flush.h"
+#include "mass/observers.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ static void copy_columns(KeelValues columns, size_t first, Rows rows) {
 
 static void spawn_batch(World *world, Spawn spawn, KeelValues columns, size_t count,
                         KeelEntity *entities) {
+    keel_storage_expect(&world->storage, count);
     keel_spawn_prepare(&world->recipes, &world->storage, &spawn);
     // All are made before any is observed, since an observer may write where a value lies.
     bool observed = keel_observers_watch(world, spawn.recipe->archetype, TRIGGER_ADD, NULL);
@@ -68,12 +70,19 @@ void keel_entity_spawn_many(KeelWorld *world, const KeelEntityConfig *config, Ke
     keel_entity_spawn_columns(world, config, values, KEEL_NO_VALUES, count, entities);
 }
 
+static KEEL_NO_INLINE KeelEntity spawn(World *world, const KeelEntityConfig *config,
+                                       KeelValues values) {
+    KeelEntity entity = keel_change_spawn(world, config, values);
+    keel_flush_any_reactions(world);
+    return entity;
+}
+
 KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityConfig *config,
                                     KeelValues values) {
     World *state = keel_world_idle_state(world, "keel_entity_spawn");
-    KeelEntity entity = keel_change_spawn(state, config, values);
-    keel_flush_any_reactions(state);
-    return entity;
+    KeelEntity entity;
+    return !config && keel_shortcut_create(state, values, &entity) ? entity
+                                                                   : spawn(state, config, values);
 }
 
 KeelEntity keel_entity_reserve(KeelWorld *world) {
@@ -110,12 +119,18 @@ bool keel_entity_destroy(KeelWorld *world, KeelEntity entity) {
     return was_alive;
 }
 
+static KEEL_NO_INLINE bool add_or_remove(World *world, KeelEntity entity, const KeelType *type,
+                                         bool adds) {
+    keel_require_member(type, adds ? "keel_entity_add" : "keel_entity_remove");
+    bool was_alive = (adds ? keel_change_add : keel_change_remove)(world, entity, type);
+    keel_flush_any_reactions(world);
+    return was_alive;
+}
+
 bool keel_entity_add_type(KeelWorld *world, KeelEntity entity, const KeelType *type) {
     World *state = keel_world_idle_state(world, "keel_entity_add");
-    keel_require_member(type, "keel_entity_add");
-    bool was_alive = keel_change_add(state, entity, type);
-    keel_flush_any_reactions(state);
-    return was_alive;
+    return keel_shortcut_cross(state, entity, type, true) ||
+           add_or_remove(state, entity, type, true);
 }
 
 bool keel_entity_set_type(KeelWorld *world, KeelEntity entity, const KeelType *type,
@@ -129,10 +144,8 @@ bool keel_entity_set_type(KeelWorld *world, KeelEntity entity, const KeelType *t
 
 bool keel_entity_remove_type(KeelWorld *world, KeelEntity entity, const KeelType *type) {
     World *state = keel_world_idle_state(world, "keel_entity_remove");
-    keel_require_member(type, "keel_entity_remove");
-    bool was_alive = keel_change_remove(state, entity, type);
-    keel_flush_any_reactions(state);
-    return was_alive;
+    return keel_shortcut_cross(state, entity, type, false) ||
+           add_or_remove(state, entity, type, false);
 }
 
 bool keel_entity_alive(const KeelWorld *world, KeelEntity entity) {
@@ -144,13 +157,8 @@ bool keel_entity_has_type(const KeelWorld *world, KeelEntity entity, const KeelT
     return row.chunk && keel_archetype_has(row.chunk->archetype, type);
 }
 
-KEEL_ALWAYS_INLINE void *get(const KeelWorld *world, KeelEntity entity, const KeelType *type,
-                             bool marks) {
-    const World *state = keel_world_state(world, "keel_entity_get");
-    if (KEEL_UNLIKELY(state->activity == ACTIVITY_PROCESSING)) {
-        keel_step_check_access(type, marks);
-    }
-    const Storage *storage = &state->storage;
+KEEL_ALWAYS_INLINE void *fetch(const Storage *storage, KeelEntity entity, const KeelType *type,
+                               bool marks) {
     Row row = keel_storage_find(storage, entity);
     if (!row.chunk) {
         return NULL;
@@ -163,6 +171,19 @@ KEEL_ALWAYS_INLINE void *get(const KeelWorld *world, KeelEntity entity, const Ke
         keel_chunk_mark(row.chunk, member, storage->clock);
     }
     return keel_cell_at(&row.chunk->cells[member], row.index);
+}
+
+static KEEL_NO_INLINE void *fetch_for_processor(const World *world, KeelEntity entity,
+                                                const KeelType *type, bool marks) {
+    keel_step_check_access(type, marks);
+    return fetch(&world->storage, entity, type, marks);
+}
+
+KEEL_ALWAYS_INLINE void *get(const KeelWorld *world, KeelEntity entity, const KeelType *type,
+                             bool marks) {
+    const World *state = keel_world_state(world, "keel_entity_get");
+    return state->activity == ACTIVITY_PROCESSING ? fetch_for_processor(state, entity, type, marks)
+                                                  : fetch(&state->storage, entity, type, marks);
 }
 
 const void *keel_entity_get_type(const KeelWorld *world, KeelEntity entity, const KeelType *type) {

@@ -2,6 +2,7 @@
 
 #include "mass/change.h"
 #include "mass/chunk_change.h"
+#include "mass/observers.h"
 #include "mass/profile.h"
 
 #include <keel/core/log.h>
@@ -58,7 +59,11 @@ static void spawn(Flush *flush, const KeelCommands *buffer, const SpawnCommand *
         make_handles_real(flush, buffer, command->values[i]);
     }
     KeelValues values = {command->values, command->value_count};
-    keel_array_add(&flush->spawned, keel_change_spawn(flush->world, command->config, values));
+    KeelEntity entity;
+    if (command->config || !keel_shortcut_create(flush->world, values, &entity)) {
+        entity = keel_change_spawn(flush->world, command->config, values);
+    }
+    keel_array_add(&flush->spawned, entity);
 }
 
 static void set(World *world, const Command *command, KeelEntity target) {
@@ -105,20 +110,18 @@ static void apply_with_value(Flush *flush, const KeelCommands *buffer, const Com
     keel_flush_any_reactions(flush->world);
 }
 
-/// The chunk whose rows are exactly these entities, or null.
-static Chunk *whole_chunk(const Storage *storage, const KeelEntity *targets, uint32_t count) {
-    Chunk *chunk = keel_storage_find(storage, targets[0]).chunk;
-    bool whole = chunk && chunk->count == count &&
-                 memcmp(chunk->entities, targets, count * sizeof(KeelEntity)) == 0;
+/// The chunk whose rows are the first of these entities, or null.
+static Chunk *leading_chunk(const Storage *storage, const KeelEntity *targets, uint32_t count) {
+    Row row = keel_storage_find(storage, targets[0]);
+    Chunk *chunk = row.chunk;
+    bool whole = chunk && row.index == 0 && chunk->count > 1 && chunk->count <= count &&
+                 keel_entity_equal(chunk->entities[chunk->count - 1], targets[chunk->count - 1]) &&
+                 memcmp(chunk->entities, targets, chunk->count * sizeof(KeelEntity)) == 0;
     return whole ? chunk : NULL;
 }
 
-/// Applies a run to a whole chunk at once, if it is that and no observer could tell.
-static bool apply_to_chunk(World *world, const Command *command, const KeelEntity *targets) {
-    Chunk *chunk = whole_chunk(&world->storage, targets, command->count);
-    if (!chunk) {
-        return false;
-    }
+/// Applies a command to a whole chunk at once, if no observer could tell.
+static bool apply_to_chunk(World *world, const Command *command, Chunk *chunk) {
     const KeelType *type = command->type;
     Archetype *archetype = chunk->archetype;
     if (command->verb == VERB_ADD) {
@@ -143,12 +146,16 @@ static bool apply_to_chunk(World *world, const Command *command, const KeelEntit
 
 static void apply_run(const Flush *flush, const Command *command, const KeelEntity *targets) {
     World *world = flush->world;
-    if (command->count > 1 && apply_to_chunk(world, command, targets)) {
-        return;
-    }
-    for (uint32_t i = 0; i < command->count; i++) {
-        keel_change_apply(world, command->verb, real_handle(flush, targets[i]), command->type);
-        keel_flush_any_reactions(world);
+    for (uint32_t i = 0; i < command->count;) {
+        Chunk *chunk = leading_chunk(&world->storage, targets + i, command->count - i);
+        uint32_t end = i + (chunk ? chunk->count : 1);
+        if (chunk && apply_to_chunk(world, command, chunk)) {
+            i = end;
+        }
+        for (; i < end; i++) {
+            keel_change_apply(world, command->verb, real_handle(flush, targets[i]), command->type);
+            keel_flush_any_reactions(world);
+        }
     }
 }
 

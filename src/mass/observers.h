@@ -15,12 +15,6 @@ typedef struct Notice {
 /// calls those that ask for no entity.
 void keel_observers_notify(World *world, const Notice *notice, Rows rows);
 
-/// False if no observer of the archetype has that trigger.
-KEEL_ALWAYS_INLINE bool keel_archetype_may_be_observed(const Archetype *archetype,
-                                                       Trigger trigger) {
-    return !(archetype->unobserved & (1U << trigger));
-}
-
 /// Whether an observer runs when an entity of the archetype has gained `type`, or will lose it.
 bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,
                           const KeelType *type);

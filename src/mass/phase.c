@@ -2,6 +2,7 @@
 
 #include "mass/flush.h"
 #include "mass/profile.h"
+#include "mass/visit.h"
 
 #include <keel/mass/schedule.h>
 
@@ -51,13 +52,13 @@ static KEEL_NO_INLINE void run_with_bookkeeping(const Run *run, const Visit *vis
 }
 
 KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t worker) {
-    static const KeelLoopContext no_context;
+
     void *const *arguments = visit->chunk->arguments;
     size_t rows = visit->chunk->count;
     const Match *end = visit->matches + visit->match_count;
     for (const Match *match = visit->matches; match < end; match++) {
         if (KEEL_LIKELY(match->plain_loop)) {
-            match->plain_loop(arguments + match->first_argument, rows, &no_context);
+            match->plain_loop(arguments + match->first_argument, rows, &keel_plain_context);
         } else {
             run_with_bookkeeping(run, visit, match, worker);
         }
@@ -67,8 +68,18 @@ KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t w
 static void run_visits(const Run *run, const Pass *pass, size_t begin, size_t end,
                        uint32_t worker) {
     uint64_t start = keel_profile_now(run->world);
+    bool streams = pass->rows >= STREAMING_ROWS;
     for (size_t i = begin; i < end; i++) {
-        run_visit(run, &pass->visits.items[i], worker);
+        const Visit *visit = &pass->visits.items[i];
+        const Visit *next = i + 1 < pass->visits.count ? visit + 1 : NULL;
+        if (streams && visit->may_tile) {
+            keel_visit_in_tiles(visit, next);
+            continue;
+        }
+        if (next && (streams || visit->chunk->count >= LONG_COLUMN_ROWS)) {
+            keel_visit_prefetch(next);
+        }
+        run_visit(run, visit, worker);
     }
     keel_profile_work(run->world, pass->name.chars, worker, start);
 }

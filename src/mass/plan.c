@@ -1,3 +1,4 @@
+#include "mass/visit.h"
 #include "mass/world_state.h"
 
 #include <keel/core/memory.h>
@@ -17,6 +18,35 @@ static bool takes(const Step *step, const Archetype *archetype) {
     return !step->dormant && keel_filter_accepts(&keel_step_query(step)->filter, archetype);
 }
 
+static void add_strides(const Step *step, Archetype *archetype) {
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const Argument *argument = &step->arguments.items[i];
+        size_t stride = argument->kind == KEEL_ARGUMENT_ENTITY ? sizeof(KeelEntity) : 0;
+        if (argument->kind == KEEL_ARGUMENT_FRAGMENT &&
+            keel_archetype_has(archetype, argument->type)) {
+            stride = argument->type->size;
+        }
+        keel_array_add(&archetype->matches.strides, stride);
+    }
+}
+
+static Match make_match(const World *world, Step *step, const Archetype *archetype) {
+    bool is_plain = !needs_bookkeeping(world, step);
+    Match match = {.plain_loop = is_plain ? step->loop : NULL,
+                   .step = step,
+                   .first_argument = (uint32_t)archetype->matches.strides.count,
+                   .may_tile = is_plain};
+    for (size_t i = 0; i < step->arguments.count; i++) {
+        const Argument *argument = &step->arguments.items[i];
+        uint32_t column = argument->kind == KEEL_ARGUMENT_FRAGMENT
+                              ? keel_archetype_find(archetype, argument->type)
+                              : NO_MEMBER;
+        match.columns |= column < 64 ? UINT64_C(1) << column : 0;
+        match.may_tile &= !(argument->kind == KEEL_ARGUMENT_CHUNK_FRAGMENT && argument->writes);
+    }
+    return match;
+}
+
 static void match_processors(const World *world, Archetype *archetype) {
     Matches *matches = &archetype->matches;
     for (size_t phase = 0; phase < KEEL_PHASE_COUNT; phase++) {
@@ -24,10 +54,8 @@ static void match_processors(const World *world, Archetype *archetype) {
         for (size_t i = 0; i < plan->step_count; i++) {
             Step *step = plan->steps[i];
             if (step->form == FORM_CHUNKS && takes(step, archetype)) {
-                KeelLoop *plain_loop = needs_bookkeeping(world, step) ? NULL : step->loop;
-                keel_array_add(&matches->processors,
-                               (Match){plain_loop, step, matches->argument_count});
-                matches->argument_count += (uint32_t)step->arguments.count;
+                keel_array_add(&matches->processors, make_match(world, step, archetype));
+                add_strides(step, archetype);
             }
         }
         matches->phase_begin[phase + 1] = (uint32_t)matches->processors.count;
@@ -64,11 +92,25 @@ void keel_plan_match(const World *world, Archetype *archetype) {
 
 static void bind(Chunk *chunk) {
     const Matches *matches = &chunk->archetype->matches;
-    chunk->arguments = KEEL_NEW_ARRAY(void *, matches->argument_count);
+    chunk->arguments = KEEL_NEW_ARRAY(void *, matches->strides.count);
     for (size_t i = 0; i < matches->processors.count; i++) {
         const Match *match = &matches->processors.items[i];
         keel_step_bind(match->step, chunk, 0, chunk->arguments + match->first_argument);
     }
+}
+
+/// A visit for those of the matches that are in the pass of the first.
+static Visit first_visit(const Match *matches, uint32_t count, uint32_t ordinal) {
+    Visit visit = {.matches = matches, .may_tile = true, .ordinal = ordinal};
+    size_t argument_count = 0;
+    for (uint32_t i = 0; i < count && matches[i].step->pass == matches->step->pass; i++) {
+        visit.match_count++;
+        visit.columns |= matches[i].columns;
+        visit.may_tile &= matches[i].may_tile;
+        argument_count += matches[i].step->arguments.count;
+    }
+    visit.may_tile &= visit.match_count > 1 && argument_count <= MAX_TILED_ARGUMENTS;
+    return visit;
 }
 
 static void add_visits(Pass *pass, const Archetype *archetype, Visit visit) {
@@ -97,12 +139,9 @@ void keel_plan_visits(World *world, KeelPhase phase) {
         const Match *matches = archetype->matches.processors.items;
         uint32_t end = archetype->matches.phase_begin[phase + 1];
         for (uint32_t next = archetype->matches.phase_begin[phase]; next < end;) {
-            uint32_t first = next, pass = matches[first].step->pass;
-            while (next < end && matches[next].step->pass == pass) {
-                next++;
-            }
-            add_visits(&plan->passes.items[pass], archetype,
-                       (Visit){NULL, &matches[first], next - first, ordinal});
+            Visit visit = first_visit(&matches[next], end - next, ordinal);
+            add_visits(&plan->passes.items[matches[next].step->pass], archetype, visit);
+            next += visit.match_count;
         }
         ordinal += (uint32_t)archetype->chunks.count;
     }

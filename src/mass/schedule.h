@@ -9,8 +9,10 @@
 typedef struct Visit {
     Chunk *chunk;
     const Match *matches;
+    uint64_t columns; ///< A bit for each of the first 64 that the loops use.
     uint32_t match_count;
     uint32_t ordinal; ///< The chunk's place in storage order.
+    bool may_tile;    ///< No loop can tell if the rows are run a few at a time.
 } Visit;
 
 /// Steps that run back to back on each chunk.

@@ -2,6 +2,35 @@
 
 #include <keel/core/memory.h>
 
+static size_t config_count(const Spawn *spawn) {
+    return spawn->config ? spawn->config->fragments.count : 0;
+}
+
+/// The value that the spawn gives to a cell; null for the defaults.
+static const void *value_for(const Spawn *spawn, uint32_t cell) {
+    size_t source = spawn->recipe->sources[cell], from_config = config_count(spawn);
+    return source < from_config ? spawn->config->fragments.items[source].data
+                                : spawn->values.items[source - from_config].data;
+}
+
+static bool fits(const Recipe *recipe, const Spawn *spawn) {
+    size_t from_config = config_count(spawn);
+    if (!recipe || recipe->type_count != from_config + spawn->values.count) {
+        return false;
+    }
+    for (size_t i = 0; i < from_config; i++) {
+        if (recipe->types[i] != spawn->config->fragments.items[i].type) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < spawn->values.count; i++) {
+        if (recipe->types[from_config + i] != spawn->values.items[i].type) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Recipe *create_recipe(Storage *storage, const Types *types) {
     Types members = {0};
     for (size_t i = 0; i < types->count; i++) {
@@ -15,9 +44,12 @@ static Recipe *create_recipe(Storage *storage, const Types *types) {
     recipe->archetype = archetype;
     recipe->type_count = types->count;
     recipe->types = KEEL_NEW_ARRAY(const KeelType *, types->count);
+    recipe->columns = KEEL_NEW_ARRAY(uint32_t, types->count);
+    recipe->is_plain = !archetype->owns_memory;
     for (size_t i = 0; i < types->count; i++) {
         recipe->types[i] = types->items[i];
         uint32_t cell = keel_archetype_find(archetype, types->items[i]);
+        recipe->columns[i] = cell < archetype->column_count ? cell : NO_MEMBER;
         if (cell < archetype->cell_count) {
             recipe->sources[cell] = (uint32_t)i; // The last of a type wins.
         }
@@ -28,7 +60,7 @@ static Recipe *create_recipe(Storage *storage, const Types *types) {
 static const Recipe *find_recipe(Recipes *recipes, Storage *storage, const Spawn *spawn) {
     Types *types = &recipes->scratch;
     keel_array_clear(types);
-    for (size_t i = 0; i < keel_spawn_config_count(spawn); i++) {
+    for (size_t i = 0; i < config_count(spawn); i++) {
         keel_array_add(types, spawn->config->fragments.items[i].type);
     }
     for (size_t i = 0; i < spawn->values.count; i++) {
@@ -54,8 +86,8 @@ static bool is_writable_in(const KeelEntityConfig *config, const KeelType *type)
 static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn *spawn,
                                  const KeelEntityConfig *owner, uint32_t cell) {
     const KeelType *type = spawn->recipe->archetype->types[cell];
-    const void *value = keel_spawn_value(spawn, cell);
-    bool from_config = spawn->recipe->sources[cell] < keel_spawn_config_count(spawn);
+    const void *value = value_for(spawn, cell);
+    bool from_config = spawn->recipe->sources[cell] < config_count(spawn);
     if (!from_config || !is_writable_in(spawn->config, type)) {
         return keel_shared_values_intern(&storage->shared, type, value);
     }
@@ -69,12 +101,18 @@ static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn
 
 void keel_spawn_prepare(Recipes *recipes, Storage *storage, Spawn *spawn) {
     const KeelEntityConfig *owner = spawn->config; // Its writable values outlast its template.
-    spawn->config = keel_spawn_config(recipes, owner);
-    if (!keel_recipe_fits(recipes->last, spawn)) {
+    if (owner && owner->traits.count > 0) {
+        spawn->config = keel_template_or_panic(recipes->world, owner);
+    }
+    if (!fits(recipes->last, spawn)) {
         recipes->last = find_recipe(recipes, storage, spawn);
     }
     spawn->recipe = recipes->last;
     Archetype *archetype = spawn->recipe->archetype;
+    if (archetype->only_group) {
+        spawn->group = archetype->only_group;
+        return;
+    }
     keel_array_clear(&storage->group_key);
     for (uint32_t cell = archetype->shared_begin; cell < archetype->cell_count; cell++) {
         keel_array_add(&storage->group_key, shared_value(recipes, storage, spawn, owner, cell));
@@ -85,7 +123,7 @@ void keel_spawn_prepare(Recipes *recipes, Storage *storage, Spawn *spawn) {
 static void start_chunk_fragments(Chunk *chunk, const Spawn *spawn) {
     const Archetype *archetype = chunk->archetype;
     for (uint32_t cell = archetype->column_count; cell < archetype->shared_begin; cell++) {
-        const void *value = keel_spawn_value(spawn, cell);
+        const void *value = value_for(spawn, cell);
         if (value) {
             keel_value_assign(archetype->types[cell], chunk->cells[cell].data, value);
         }
@@ -100,15 +138,34 @@ Rows keel_spawn_rows(Storage *storage, const Spawn *spawn, size_t count) {
         start_chunk_fragments(chunk, spawn);
     }
     for (uint32_t column = 0; column < chunk->archetype->column_count; column++) {
-        keel_chunk_fill(chunk, column, rows.first, rows.count, keel_spawn_value(spawn, column));
+        keel_chunk_fill(chunk, column, rows.first, rows.count, value_for(spawn, column));
     }
     keel_storage_append(storage, chunk, rows.count);
     return rows;
 }
 
+Row keel_spawn_one(Recipes *recipes, Storage *storage, const KeelEntityConfig *config,
+                   KeelValues values) {
+    Spawn spawn = {.config = config, .values = values};
+    keel_spawn_prepare(recipes, storage, &spawn);
+    Chunk *chunk = keel_storage_room(storage, spawn.group);
+    uint32_t row = chunk->count;
+    if (row == 0) {
+        start_chunk_fragments(chunk, &spawn);
+    }
+    for (uint32_t i = 0; i < chunk->archetype->column_count; i++) {
+        keel_fragment_init(chunk->archetype->types[i], keel_cell_at(&chunk->cells[i], row),
+                           value_for(&spawn, i));
+    }
+    keel_storage_append(storage, chunk, 1);
+    keel_storage_settle(storage);
+    return (Row){chunk, row};
+}
+
 void keel_recipes_free(Recipes *recipes) {
     for (size_t i = 0; i < recipes->by_types.count; i++) {
         keel_free(recipes->by_types.values[i]->types);
+        keel_free(recipes->by_types.values[i]->columns);
         keel_free(recipes->by_types.values[i]);
     }
     keel_map_free(&recipes->by_types);

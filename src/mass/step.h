@@ -13,6 +13,12 @@ typedef enum Trigger {
     TRIGGER_COUNT,
 } Trigger;
 
+/// False if no observer of the archetype has that trigger.
+KEEL_ALWAYS_INLINE bool keel_archetype_may_be_observed(const Archetype *archetype,
+                                                       Trigger trigger) {
+    return !(archetype->unobserved & (1U << trigger));
+}
+
 /// How a processor is run.
 typedef enum StepForm {
     FORM_CHUNKS, ///< Its loop is called on each chunk. Only these fuse, or run side by side.

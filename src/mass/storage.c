@@ -4,6 +4,21 @@
 
 #include <string.h>
 
+void keel_storage_init(Storage *storage) {
+    *storage = (Storage){.clock = 1};
+    keel_array_add(&storage->chunks, NULL); // Where the free slots lead.
+}
+
+void keel_storage_expect(Storage *storage, size_t count) {
+    size_t fresh = count > storage->free_handles.count ? count - storage->free_handles.count : 0;
+    KEEL_REQUIRE(fresh <= MAX_ENTITIES - storage->slots.count, "a world is limited to %u entities",
+                 MAX_ENTITIES);
+    if (storage->slots.count + fresh > storage->slots.capacity) {
+        keel_array_grow_raw(KEEL_ARRAY_RAW(&storage->slots), fresh, KEEL_LAYOUT(KeelSlot));
+        storage->revision++;
+    }
+}
+
 static uint32_t shared_count(const Archetype *archetype) {
     return archetype->cell_count - archetype->shared_begin;
 }
@@ -141,7 +156,7 @@ void keel_storage_drop_chunk(Storage *storage, Chunk *chunk) {
 
 static void reserve_rows(Storage *storage, Chunk *chunk, size_t rows) {
     if (chunk->count + rows > chunk->capacity && chunk->capacity < chunk->archetype->max_rows) {
-        keel_array_add(&storage->outgrown, keel_chunk_grow(chunk, chunk->count + rows));
+        keel_chunk_grow(chunk, chunk->count + rows, &storage->outgrown);
         storage->layout_version++;
     }
 }
@@ -149,7 +164,7 @@ static void reserve_rows(Storage *storage, Chunk *chunk, size_t rows) {
 Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows) {
     uint32_t max_rows = group->archetype->max_rows;
     // A chunk that fills up stays listed until now, which spares each new row a test.
-    while (group->open && group->open->count == max_rows) {
+    while (group->open && group->open->count >= max_rows) {
         close_chunk(group->open);
     }
     Chunk *chunk = group->open;
@@ -163,26 +178,22 @@ Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows) {
 void keel_storage_append(Storage *storage, Chunk *chunk, uint32_t count) {
     size_t reused = count < storage->free_handles.count ? count : storage->free_handles.count;
     size_t fresh = count - reused;
-    KEEL_REQUIRE(storage->slots.count + fresh <= MAX_ENTITIES, "a world is limited to %u entities",
-                 MAX_ENTITIES);
-    if (storage->slots.count + fresh > storage->slots.capacity) {
-        keel_array_grow_raw(KEEL_ARRAY_RAW(&storage->slots), fresh, KEEL_LAYOUT(Slot));
-    }
+    keel_storage_expect(storage, count);
 
-    Slot *restrict slots = storage->slots.items;
+    KeelSlot *restrict slots = storage->slots.items;
     KeelEntity *restrict entities = chunk->entities + chunk->count;
-    uint32_t location = chunk->id << ROW_BITS | chunk->count;
+    uint32_t location = chunk->id << KEEL_ROW_BITS | chunk->count;
     const KeelEntity *free_handles = storage->free_handles.items;
     size_t next_free = storage->free_handles.count;
     for (size_t i = 0; i < reused; i++) {
         KeelEntity entity = free_handles[--next_free];
         *entities++ = entity;
-        slots[entity.index] = (Slot){entity.generation, location++};
+        slots[entity.index] = (KeelSlot){entity.generation, location++};
     }
     size_t first_fresh = storage->slots.count;
     for (size_t index = first_fresh; index < first_fresh + fresh; index++) {
         *entities++ = (KeelEntity){(uint32_t)index, 1};
-        slots[index] = (Slot){1, location++};
+        slots[index] = (KeelSlot){1, location++};
     }
 
     storage->free_handles.count = next_free;
@@ -197,9 +208,8 @@ KeelEntity keel_storage_take_handle(Storage *storage) {
     if (storage->free_handles.count > 0) {
         return keel_array_pop(&storage->free_handles);
     }
-    KEEL_REQUIRE(storage->slots.count < MAX_ENTITIES, "a world is limited to %u entities",
-                 MAX_ENTITIES);
-    keel_array_add(&storage->slots, (Slot){0});
+    keel_storage_expect(storage, 1);
+    keel_array_add(&storage->slots, (KeelSlot){0});
     return (KeelEntity){(uint32_t)storage->slots.count - 1, 1};
 }
 
@@ -230,8 +240,8 @@ static Rows copy_rows(Storage *storage, Rows from, Chunk *to, uint32_t odd_colum
     }
     const KeelEntity *entities = from.chunk->entities + from.first;
     memcpy(to->entities + landed.first, entities, landed.count * sizeof(KeelEntity));
-    Slot *slots = storage->slots.items;
-    uint32_t location = to->id << ROW_BITS | landed.first;
+    KeelSlot *slots = storage->slots.items;
+    uint32_t location = to->id << KEEL_ROW_BITS | landed.first;
     for (uint32_t i = 0; i < landed.count; i++) {
         slots[entities[i].index].location = location + i;
     }
@@ -262,13 +272,13 @@ void keel_storage_destroy_chunk(Storage *storage, Chunk *chunk) {
     keel_chunk_release_rows(chunk, 0, chunk->count);
     keel_array_grow_raw(KEEL_ARRAY_RAW(&storage->free_handles), chunk->count,
                         KEEL_LAYOUT(KeelEntity));
-    Slot *restrict slots = storage->slots.items;
+    KeelSlot *restrict slots = storage->slots.items;
     KeelEntity *restrict free_handles = storage->free_handles.items;
     size_t free_count = storage->free_handles.count;
     // Backwards, so that the next entities get these slots in the same order.
     for (uint32_t row = chunk->count; row-- > 0;) {
         KeelEntity entity = chunk->entities[row];
-        slots[entity.index].generation = 0;
+        slots[entity.index] = (KeelSlot){0};
         free_handles[free_count] = (KeelEntity){entity.index, entity.generation + 1};
         free_count += entity.generation != UINT32_MAX;
     }
@@ -277,10 +287,15 @@ void keel_storage_destroy_chunk(Storage *storage, Chunk *chunk) {
     keel_storage_drop_chunk(storage, chunk);
 }
 
-void keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to) {
+Chunk *keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to, uint32_t odd_column) {
     leave_group(storage, chunk);
     keel_chunk_unbind(chunk);
+    if (to->archetype->column_count != chunk->archetype->column_count) {
+        chunk = keel_chunk_reshape(chunk, to->archetype, odd_column);
+        storage->chunks.items[chunk->id] = chunk;
+    }
     join_group(storage, chunk, to);
+    return chunk;
 }
 
 void keel_storage_drop_outgrown(Storage *storage) {

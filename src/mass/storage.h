@@ -18,14 +18,9 @@ struct Group {
     SharedValue *shared[]; ///< One for each of the archetype's shared fragments.
 };
 
-typedef struct Slot {
-    uint32_t generation; ///< 0 while no entity has the slot.
-    uint32_t location;   ///< A chunk's id above `ROW_BITS` bits of row.
-} Slot;
-
 typedef struct Storage {
-    KEEL_ARRAY(Slot) slots;
-    KEEL_ARRAY(Chunk *) chunks;          ///< By id; null where the id is free.
+    KEEL_ARRAY(KeelSlot) slots;
+    KEEL_ARRAY(Chunk *) chunks;          ///< By id; null where the id is free, as 0 always is.
     KEEL_ARRAY(KeelEntity) free_handles; ///< Those of the next entities, last first.
     size_t entity_count;
     uint64_t clock;          ///< What a change is marked with.
@@ -38,7 +33,7 @@ typedef struct Storage {
     SharedValues shared;
     KEEL_ARRAY(SharedValue *) group_key; ///< Scratch.
     /// Blocks that chunks have outgrown. A value that is being stored may still lie in one.
-    KEEL_ARRAY(void *) outgrown;
+    Blocks outgrown;
 } Storage;
 
 /// An entity's place. A null chunk means that there is no such entity.
@@ -57,14 +52,12 @@ KEEL_ALWAYS_INLINE Row keel_storage_find(const Storage *storage, KeelEntity enti
     if (KEEL_UNLIKELY(entity.index >= storage->slots.count)) {
         return (Row){0};
     }
-    Slot slot = storage->slots.items[entity.index];
-    if (KEEL_UNLIKELY(slot.generation != entity.generation || slot.generation == 0)) {
+    KeelSlot slot = storage->slots.items[entity.index];
+    if (KEEL_UNLIKELY(slot.generation != entity.generation)) {
         return (Row){0};
     }
-    Chunk *chunk = storage->chunks.items[slot.location >> ROW_BITS];
-    if (!chunk) {
-        __builtin_unreachable();
-    }
+    Chunk *chunk = storage->chunks.items[slot.location >> KEEL_ROW_BITS];
+
     return (Row){chunk, slot.location & (MAX_ROWS - 1)};
 }
 
@@ -115,25 +108,12 @@ KEEL_ALWAYS_INLINE Chunk *keel_storage_room(Storage *storage, Group *group) {
 KEEL_ALWAYS_INLINE void keel_storage_seat(Storage *storage, KeelEntity entity, Chunk *chunk,
                                           uint32_t row) {
     chunk->entities[row] = entity;
-    storage->slots.items[entity.index] = (Slot){entity.generation, chunk->id << ROW_BITS | row};
+    storage->slots.items[entity.index] =
+        (KeelSlot){entity.generation, chunk->id << KEEL_ROW_BITS | row};
 }
 
 /// Gives `count` new entities the next rows of a chunk that has room. The caller fills the columns.
 void keel_storage_append(Storage *storage, Chunk *chunk, uint32_t count);
-
-/// `keel_storage_append` for one entity.
-KEEL_ALWAYS_INLINE KeelEntity keel_storage_append_one(Storage *storage, Chunk *chunk) {
-    if (storage->free_handles.count == 0) {
-        keel_storage_append(storage, chunk, 1);
-        return chunk->entities[chunk->count - 1];
-    }
-    KeelEntity entity = storage->free_handles.items[--storage->free_handles.count];
-    keel_storage_seat(storage, entity, chunk, chunk->count++);
-    chunk->arrived = storage->clock;
-    storage->entity_count++;
-    storage->revision++;
-    return entity;
-}
 
 /// Frees a chunk that has lost its last row, or lists one that was full as open again.
 void keel_storage_review(Storage *storage, Chunk *chunk);
@@ -187,7 +167,7 @@ KEEL_ALWAYS_INLINE Row keel_storage_move(Storage *storage, Row from, Chunk *to,
 
 /// Ends a handle for good. A slot whose generations are used up is never handed out again.
 KEEL_ALWAYS_INLINE void keel_storage_free_handle(Storage *storage, KeelEntity entity) {
-    storage->slots.items[entity.index].generation = 0;
+    storage->slots.items[entity.index] = (KeelSlot){0};
     storage->entity_count--;
     if (KEEL_LIKELY(entity.generation != UINT32_MAX)) {
         keel_array_add(&storage->free_handles, (KeelEntity){entity.index, entity.generation + 1});
@@ -219,8 +199,9 @@ void keel_storage_merge(Storage *storage, Chunk *from, Chunk *to);
 /// A handle that names no entity yet.
 KeelEntity keel_storage_take_handle(Storage *storage);
 
-/// Hands a whole chunk to a group whose archetype has the same cells.
-void keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to);
+/// Hands a whole chunk to a group whose archetype has the same cells, or one column more or less at
+/// `odd_column`. No row moves, but the chunk's header may: it returns the new one.
+Chunk *keel_storage_relabel(Storage *storage, Chunk *chunk, Group *to, uint32_t odd_column);
 
 /// Frees the blocks that chunks have outgrown.
 void keel_storage_drop_outgrown(Storage *storage);
@@ -231,6 +212,12 @@ KEEL_ALWAYS_INLINE void keel_storage_settle(Storage *storage) {
         keel_storage_drop_outgrown(storage);
     }
 }
+
+/// Makes an empty storage.
+void keel_storage_init(Storage *storage);
+
+/// Makes room for the slots of that many more entities.
+void keel_storage_expect(Storage *storage, size_t count);
 
 /// Destroys every entity.
 void keel_storage_clear(Storage *storage);

@@ -56,7 +56,7 @@ static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule
     state->desc.subsystem_count = 0;
     state->schedule = schedule;
     state->frame.delta = (float)desc->frame_seconds;
-    state->storage.clock = 1;
+    keel_storage_init(&state->storage);
     state->worker_count = keel_tasks_thread_count(desc->tasks);
     state->workers = KEEL_NEW_ARRAY(KeelCommands, state->worker_count);
     state->spans = KEEL_NEW_ARRAY(Spans, state->worker_count);
@@ -89,6 +89,10 @@ static void free_state(World *state) {
     keel_array_free(&state->added);
     keel_alarms_free(&state->alarms);
 
+    for (size_t i = 0; i < state->column_tables.count; i++) {
+        keel_array_free(&state->column_tables.values[i].columns);
+    }
+    keel_map_free(&state->column_tables);
     keel_array_free(&state->landings);
     keel_set_free(&state->reserved);
     keel_hierarchy_free(&state->hierarchy);

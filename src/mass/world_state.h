@@ -7,6 +7,7 @@
 #include "mass/signals.h"
 #include "mass/spawn.h"
 
+#include <keel/core/platform/thread.h>
 #include <keel/core/set.h>
 
 /// What the world is in the middle of. Entities can be changed directly only while it is idle.
@@ -19,12 +20,18 @@ typedef enum Activity {
 
 /// Two buffers, so that commands can be issued into one while the other's are applied.
 typedef struct CommandQueue {
-    KeelCommands *open;
     KeelCommands buffers[2];
+    KeelCommands *open;
     bool is_draining;
 } CommandQueue;
 
 typedef KEEL_ARRAY(KeelSpan) Spans;
+
+/// Where one fragment's column is in each chunk, by the chunk's id.
+typedef struct ColumnTable {
+    KEEL_ARRAY(const char *) columns;
+    uint64_t layout_version;
+} ColumnTable;
 
 struct KeelWorldState {
     Storage storage;
@@ -36,6 +43,8 @@ struct KeelWorldState {
     Hierarchy hierarchy;
     KEEL_SET(KeelEntity) reserved;
     KEEL_ARRAY(Rows) landings; ///< Scratch: rows that wait for their observers.
+    KEEL_MAP(const KeelType *, ColumnTable) column_tables;
+    KeelMutex column_tables_lock;
 
     CommandQueue reactions; ///< The observers' commands.
     CommandQueue deferred;  ///< The world's own.

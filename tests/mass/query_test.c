@@ -276,6 +276,46 @@ TEST(sparse_chunks_are_merged_and_no_value_changes) {
     assert_int_equal(keel_world_hash(world), hash);
 }
 
+TEST(a_lookup_finds_what_a_get_does_until_the_next_structural_change) {
+    KeelWorld *world = start_world("");
+    KeelEntity *entities = spawn_many(world, 5000, KEEL_VALUES(HEALTHY(1)));
+    for (size_t i = 0; i < 5000; i += 5) {
+        keel_entity_destroy(world, entities[i]);
+        keel_entity_remove(world, entities[i + 1], Health);
+        keel_entity_add(world, entities[i + 2], Position);
+    }
+
+    KeelLookup healths = keel_lookup(world, Health);
+    for (size_t i = 0; i < 5000; i++) {
+        assert_ptr_equal(keel_lookup_get(&healths, entities[i], Health),
+                         keel_entity_get(world, entities[i], Health));
+    }
+    assert_non_null(keel_lookup_get(&healths, entities[3], Health));
+    assert_null(keel_lookup_get(&healths, KEEL_NO_ENTITY, Health));
+    keel_batch_add(keel_query(world, KEEL_WITH(Health)), Wide);
+    assert_panics("older than a structural change",
+                  (void)keel_lookup_get(&healths, entities[3], Health));
+
+    KeelLookup again = keel_lookup(world, Health);
+    assert_ptr_equal(keel_lookup_get(&again, entities[3], Health),
+                     keel_entity_get(world, entities[3], Health));
+}
+
+TEST(a_chunk_that_has_gained_and_lost_columns_goes_on_taking_rows) {
+    KeelWorld *world = start_world("");
+    KeelEntity *first =
+        spawn_many(world, 2000, KEEL_VALUES(HEALTHY(1), KEEL_VALUE(Position, 2, 3)));
+    KeelQuery *all = keel_query(world, KEEL_READ(Health));
+    const Health *before = keel_entity_get(world, first[7], Health);
+    keel_batch_set(all, Velocity, 4, 5);
+    assert_ptr_equal(keel_entity_get(world, first[7], Health), before);
+    keel_entity_create(world, HEALTHY(1), TAG(Position), KEEL_VALUE(Velocity, 4, 5));
+    keel_batch_remove(all, Position);
+    spawn_many(world, 3000, KEEL_VALUES(HEALTHY(1), KEEL_VALUE(Velocity, 6, 7)));
+    assert_true(keel_entity_get(world, first[1999], Velocity)->y == 5);
+    assert_int_equal(sum_of_health(all), 5001);
+}
+
 TEST(a_reserved_handle_comes_alive_when_it_is_built) {
     KeelWorld *world = start_world("");
     KeelEntity reserved = keel_entity_reserve(world), unwanted = keel_entity_reserve(world);
@@ -328,6 +368,8 @@ int main(void) {
         cmocka_unit_test(a_batch_keeps_the_chunk_fragments_of_the_chunks_that_it_moves),
         cmocka_unit_test(columns_give_each_entity_of_a_batch_its_own_value_before_observers_run),
         cmocka_unit_test(sparse_chunks_are_merged_and_no_value_changes),
+        cmocka_unit_test(a_lookup_finds_what_a_get_does_until_the_next_structural_change),
+        cmocka_unit_test(a_chunk_that_has_gained_and_lost_columns_goes_on_taking_rows),
         cmocka_unit_test(a_reserved_handle_comes_alive_when_it_is_built),
         cmocka_unit_test(a_deferred_call_takes_its_turn_among_the_commands),
     };

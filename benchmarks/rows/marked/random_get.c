@@ -17,11 +17,11 @@ static void start(void) {
 }
 
 static void look_up(void) {
-    const KeelWorld *world = scene.world;
+    const KeelLookup velocities = keel_lookup(scene.world, Velocity);
     const KeelEntity *entities = shuffled;
     uint64_t sum = 0;
     for (size_t i = 0; i < MILLION; i++) {
-        sum += i * bits_of(keel_entity_get(world, entities[i], Velocity)->x);
+        sum += i * bits_of(keel_lookup_get(&velocities, entities[i], Velocity)->x);
     }
     total = sum;
 }

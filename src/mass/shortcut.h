@@ -1,0 +1,112 @@
+/// The usual case of each direct change: the same as the last one, between chunks that have room,
+/// with nobody watching. These call nothing, so they need no stack frame. Each returns false,
+/// having changed nothing, if the long way in `change.h` is needed.
+#pragma once
+
+#include "mass/world_state.h"
+
+/// The entity's row, if taking it out leaves its chunk as it is listed; else none.
+KEEL_ALWAYS_INLINE Row keel_shortcut_row(const Storage *storage, KeelEntity entity) {
+    Row row = keel_storage_find(storage, entity);
+    return KEEL_LIKELY(row.chunk && row.chunk->open && row.chunk->count > 1) ? row : (Row){0};
+}
+
+KEEL_ALWAYS_INLINE Chunk *keel_shortcut_room(const Archetype *archetype) {
+    Chunk *chunk = KEEL_LIKELY(archetype->only_group) ? archetype->only_group->open : NULL;
+    return KEEL_LIKELY(chunk && chunk->count < chunk->capacity) ? chunk : NULL;
+}
+
+/// Moves a value from `row` to `target`, and the one in the `last` row into its place.
+KEEL_ALWAYS_INLINE void keel_shortcut_shift(char *target, const Cell *cell, size_t row,
+                                            size_t last) {
+    size_t size = cell->stride;
+    char *hole = cell->data + row * size;
+    const char *tail = cell->data + last * size;
+    if (KEEL_LIKELY(size - 8 <= 8)) {
+        keel_copy_ends(target, hole, size, 8);
+        keel_copy_ends(hole, tail, size, 8);
+    } else {
+        keel_copy_small(target, hole, size);
+        keel_copy_small(hole, tail, size);
+    }
+}
+
+KEEL_ALWAYS_INLINE bool keel_shortcut_cross(World *world, KeelEntity entity, const KeelType *type,
+                                            bool adds) {
+    Storage *storage = &world->storage;
+    Row row = keel_shortcut_row(storage, entity);
+    if (!row.chunk) {
+        return false;
+    }
+    Chunk *from = row.chunk;
+    const Shortcut *shortcut = &from->archetype->shortcuts[adds];
+    Chunk *to =
+        KEEL_LIKELY(shortcut->type == type && type) ? keel_shortcut_room(shortcut->to) : NULL;
+    if (!to) {
+        return false;
+    }
+    uint32_t last = --from->count, to_row = to->count++;
+    to->arrived = storage->clock;
+    storage->revision++;
+    keel_storage_seat(storage, from->entities[last], from, row.index);
+    keel_storage_seat(storage, entity, to, to_row);
+
+    const Cell *source = from->cells, *target = to->cells;
+    const Cell *odd = (adds ? target : source) + shortcut->column;
+    for (const Cell *end = (adds ? target : source) + shortcut->column_count;
+         (adds ? target : source) < end;) {
+        if (adds && target == odd) {
+            keel_copy_small(keel_cell_at(target, to_row), type->defaults, target->stride);
+            target++;
+        } else if (!adds && source == odd) {
+            keel_copy_small(keel_cell_at(source, row.index), keel_cell_at(source, last),
+                            source->stride);
+            source++;
+        } else {
+            keel_shortcut_shift(keel_cell_at(target++, to_row), source++, row.index, last);
+        }
+    }
+    return true;
+}
+
+/// Makes an entity with no config, and gives its handle.
+KEEL_ALWAYS_INLINE bool keel_shortcut_create(World *world, KeelValues values, KeelEntity *entity) {
+    Storage *storage = &world->storage;
+    const Recipe *recipe = world->recipes.last;
+    if (!recipe || !recipe->is_plain || recipe->type_count != values.count ||
+        keel_archetype_may_be_observed(recipe->archetype, TRIGGER_ADD)) {
+        return false;
+    }
+    Chunk *chunk = keel_shortcut_room(recipe->archetype);
+    if (!chunk) {
+        return false;
+    }
+    // The row is not yet anyone's, so it does no harm to give up halfway.
+    uint32_t row = chunk->count;
+    for (size_t i = 0; i < values.count; i++) {
+        KeelValue value = values.items[i];
+        if (KEEL_UNLIKELY(value.type != recipe->types[i])) {
+            return false;
+        }
+        uint32_t column = recipe->columns[i];
+        if (KEEL_LIKELY(column != NO_MEMBER)) {
+            const Cell *cell = &chunk->cells[column];
+            keel_copy_small(keel_cell_at(cell, row), value.data ? value.data : value.type->defaults,
+                            cell->stride);
+        }
+    }
+    if (storage->free_handles.count > 0) {
+        *entity = storage->free_handles.items[--storage->free_handles.count];
+    } else if (storage->slots.count < storage->slots.capacity &&
+               storage->slots.count < MAX_ENTITIES) {
+        *entity = (KeelEntity){(uint32_t)storage->slots.count++, 1};
+    } else {
+        return false;
+    }
+    keel_storage_seat(storage, *entity, chunk, row);
+    chunk->count = row + 1;
+    chunk->arrived = storage->clock;
+    storage->entity_count++;
+    storage->revision++;
+    return true;
+}
