@@ -203,9 +203,7 @@ static void run_stages(Run *run, const Phase *plan) {
 
 void keel_phase_run(World *world, KeelPhase phase) {
     Phase *plan = &world->schedule->phases[phase];
-    if (plan->step_count == 0) {
-        return;
-    }
+
     uint64_t start = keel_profile_now(world);
     if (plan->layout_version != world->storage.layout_version) {
         keel_plan_visits(world, phase);

@@ -91,7 +91,8 @@ static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn
     if (!from_config || !is_writable_in(spawn->config, type)) {
         return keel_shared_values_intern(&storage->shared, type, value);
     }
-    SharedValue **own = keel_map_find_or_add(&recipes->config_shares, (ConfigShare){owner, type});
+    SharedValue **own =
+        keel_map_find_or_add(&recipes->config_shares, (ConfigShare){keel_object_weak(owner), type});
     if (!*own) {
         *own = keel_shared_values_add_writable(&storage->shared, type, value);
         (*own)->held = false; // The world keeps it, so a game cannot let go of it.

@@ -15,7 +15,7 @@ typedef struct Recipe {
 
 /// A config's writable shared fragment.
 typedef struct ConfigShare {
-    const KeelEntityConfig *config;
+    KeelWeakObject config; ///< Another config may come to have its address.
     const KeelType *type;
 } ConfigShare;
 

@@ -243,12 +243,20 @@ static void end_frame(World *state) {
     state->stepping = false;
 }
 
+KEEL_ALWAYS_INLINE void run_phase(World *state, KeelPhase phase) {
+    keel_broadcast(&state->object->phase_started, KeelPhaseEvent, phase);
+    if (state->schedule->phases[phase].step_count > 0) {
+        keel_phase_run(state, phase);
+    }
+    keel_broadcast(&state->object->phase_ended, KeelPhaseEvent, phase);
+}
+
 void keel_world_step(KeelWorld *world) {
     World *state = begin_stepping(world, "keel_world_step");
     uint64_t start = keel_profile_now(state);
     keel_signals_ring(state);
     for (KeelPhase phase = KEEL_PHASE_PRE_PHYSICS; phase <= KEEL_PHASE_FRAME_END; phase++) {
-        keel_phase_run(state, phase);
+        run_phase(state, phase);
     }
     for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
         KeelSubsystem *subsystem = keel_subsystems_at(&state->subsystems, i);
@@ -264,7 +272,7 @@ static void run_in_real_time(World *state, KeelPhase phase, float seconds, float
     KeelFrame fixed = state->frame;
     state->frame.delta = seconds;
     state->frame.alpha = alpha;
-    keel_phase_run(state, phase);
+    run_phase(state, phase);
     state->frame = fixed;
     state->stepping = false;
 }

@@ -1,4 +1,4 @@
-foreach(name entity processor command observer schedule hash model query class signal hierarchy)
+foreach(name entity processor command observer schedule hash model query class signal hierarchy collection)
   keel_add_test(${name} SOURCES fixture.h fixture.c)
 endforeach()
 

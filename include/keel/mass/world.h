@@ -6,6 +6,7 @@
 #include <keel/core/map.h>
 #include <keel/core/tasks.h>
 #include <keel/mass/config.h>
+#include <keel/object/delegate.h>
 #include <keel/subsystem/subsystem.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -48,12 +49,22 @@ typedef enum KeelExecutionFlags {
     KEEL_RUNS_ON_EDITOR = 1 << 3,
 } KeelExecutionFlags;
 
-/// Entities, processors and subsystems that advance together.
+/// Tells of one phase.
+KEEL_STRUCT()
+typedef struct KeelPhaseEvent {
+    KeelPhase phase;
+} KeelPhaseEvent;
+
+/// Entities, processors and subsystems that advance together. It keeps alive the objects that its
+/// fragments and pending commands point to. Without an engine, put it in the root set.
 KEEL_CLASS()
 typedef struct KeelWorld {
     KeelObject base;
     KEEL_PROPERTY(ignore)
     struct KeelWorldState *state;
+    /// Before a phase's processors, and after its commands. Listeners may change entities directly.
+    KEEL_MULTICAST(KeelPhaseEvent) phase_started;
+    KEEL_MULTICAST(KeelPhaseEvent) phase_ended;
     /// Keel's own: what each config with traits has been built into.
     KEEL_PROPERTY(transient, hidden)
     KEEL_MAP(KeelEntityConfig *, KeelEntityConfig *) templates;
