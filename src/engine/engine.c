@@ -1,6 +1,8 @@
 // How an engine starts and ends.
-#include "engine/level_spawn.h"
+#include "engine/between_frames.h"
+#include "engine/level_change.h"
 #include "engine/lifetimes.h"
+#include "engine/module_change.h"
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
@@ -46,6 +48,11 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
     state->max_frames_per_tick =
         desc->max_frames_per_tick ? desc->max_frames_per_tick : DEFAULT_MAX_FRAMES_PER_TICK;
     state->last_frame = UINT64_MAX;
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        keel_array_add(&state->settings, keel_string(desc->settings[i]));
+    }
+    keel_collection_configure(state, desc);
+    keel_engine_enter(engine, "keel_engine_create");
     return engine;
 }
 
@@ -66,10 +73,7 @@ static bool load_code(Start *start) {
     if (!state->modules) {
         return keep_error(start);
     }
-    for (size_t i = 0; i < keel_modules_count(state->modules); i++) {
-        keel_heap_admit(start->engine, keel_modules_at(state->modules, i));
-    }
-    keel_modules_start(state->modules);
+    keel_module_change_start_phase(start->engine, KEEL_LOADING_POST_DEFAULT);
     return true;
 }
 
@@ -117,21 +121,14 @@ static bool find_level(Start *start) {
     const KeelProject *project = start->engine->state->project;
     bool from_project = !start->desc->level && project;
     const char *id = from_project ? project->level : start->desc->level;
-    start->level = id ? keel_asset_find(start->engine, KeelLevel, id) : NULL;
+    start->level = id ? keel_level_find(start->engine, id, &start->error) : NULL;
     if (!id || start->level) {
         return true;
     }
-    KeelSuggestion suggestion = {.wanted = id};
-    for (size_t i = 0; i < keel_asset_count(start->engine); i++) {
-        const KeelAsset *asset = keel_asset_at(start->engine, i);
-        if (keel_object_is(asset, KeelLevel)) {
-            keel_suggestion_consider(&suggestion, keel_name_chars(asset->id));
-        }
+    if (from_project) {
+        keel_error_locate(&start->error, project->level_place);
     }
-    return keel_errors_add(
-        &start->errors, KEEL_ERROR_NOT_FOUND, from_project ? project->level_place : (KeelPlace){0},
-        "no Level has the id \"%s\"%s", id,
-        suggestion.best ? keel_suggestion_text(&suggestion) : "; add one to a file in content/");
+    return keep_error(start);
 }
 
 static bool load(Start *start) {
@@ -142,46 +139,26 @@ static bool load(Start *start) {
     return find_level(start) && has_position;
 }
 
-/// The game's own code may have called `keel_engine_fail`.
-static bool has_not_failed(Start *start) {
-    const KeelError *failure = keel_engine_failure(start->engine);
-    if (failure) {
-        keel_array_add(&start->errors, *failure);
-    }
-    return !failure;
-}
-
-static bool start_subsystems(Start *start) {
-    keel_lifetimes_start_engine(start->engine);
-    if (!has_not_failed(start)) {
+static bool start_game(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    keel_lifetimes_start_engine(engine);
+    keel_module_change_complete(engine);
+    if (!keel_engine_is_sound(engine, error)) {
         return false;
     }
-    keel_lifetimes_start_game(start->engine);
-    return has_not_failed(start);
+    keel_lifetimes_start_game(engine);
+    return keel_engine_is_sound(engine, error) && keel_level_open(engine, level, error);
 }
 
-static bool open_level(Start *start) {
-    Engine *state = start->engine->state;
-    KeelWorldDesc desc = state->world_desc;
-    if (start->level) {
-        desc.subsystems = (KeelSubsystem *const *)start->level->subsystems.items;
-        desc.subsystem_count = start->level->subsystems.count;
-    }
-    state->world = keel_world_create(state->game, &desc, &start->error);
-    if (!state->world) {
-        return keep_error(start);
-    }
-    if (!has_not_failed(start)) {
-        return false;
-    }
-    if (start->level && !keel_level_spawn(start->level, state->world, &start->error)) {
-        return keep_error(start);
-    }
-    keel_world_begin_play(state->world);
-    return has_not_failed(start);
+static bool check_schedule(KeelEngine *engine, KeelSchedule *schedule, KeelError *error) {
+    keel_module_change_complete(engine);
+    return keel_world_check(engine, &engine->state->world_desc, schedule, error);
 }
 
-static void report(Start *start, KeelError *error) {
+/// Hands the engine, if there is one, and the errors to the caller.
+static void finish(Start *start, KeelError *error) {
+    if (start->engine) {
+        keel_engine_leave(start->engine);
+    }
     if (error && start->errors.count > 0) {
         *error = start->errors.items[0];
     }
@@ -193,31 +170,33 @@ static void report(Start *start, KeelError *error) {
 
 KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error) {
     Start start = {.desc = desc ? desc : &(const KeelEngineDesc){0}};
-    if (!load(&start) || !start_subsystems(&start) || !open_level(&start)) {
+    bool ok =
+        load(&start) && (start_game(start.engine, start.level, &start.error) || keep_error(&start));
+    finish(&start, error);
+    if (!ok) {
         keel_engine_destroy(start.engine);
-        start.engine = NULL;
     }
-    report(&start, error);
-    return start.engine;
+    return ok ? start.engine : NULL;
 }
 
 bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule, KeelError *error) {
     Start start = {.desc = desc ? desc : &(const KeelEngineDesc){0}};
-    bool ok = load(&start) && (keel_world_check(start.engine, &start.engine->state->world_desc,
-                                                schedule, &start.error) ||
-                               keep_error(&start));
+    bool ok = load(&start) &&
+              (check_schedule(start.engine, schedule, &start.error) || keep_error(&start));
+    finish(&start, error);
     keel_engine_destroy(start.engine);
-    report(&start, error);
     return ok;
 }
 
 void keel_engine_end(KeelEngine *engine) {
     Engine *state = engine->state;
+    keel_engine_enter(engine, "keel_engine_end");
     keel_engine_quit(engine);
     keel_lifetimes_end(engine);
     if (state->modules) {
         keel_modules_stop(state->modules);
     }
+    keel_engine_leave(engine);
 }
 
 void keel_engine_destroy(KeelEngine *engine) {
@@ -226,11 +205,14 @@ void keel_engine_destroy(KeelEngine *engine) {
     }
     Engine *state = engine->state;
     keel_engine_end(engine);
+    keel_engine_enter(engine, "keel_engine_destroy");
     // Objects are freed through their types, so the modules outlast the heap.
     keel_heap_destroy(engine);
     keel_modules_unload(state->modules);
     keel_project_free(state->project);
     keel_tasks_destroy(state->tasks);
+    keel_requests_free(&state->requests);
+    keel_strings_free(&state->settings);
     keel_free(state);
 }
 

@@ -7,14 +7,39 @@
 
 #include <stdatomic.h>
 
+/// In the order in which one frame's requests are served.
+typedef enum RequestKind {
+    REQUEST_UNLOAD,
+    REQUEST_LOAD,
+    REQUEST_LEVEL,
+} RequestKind;
+
+typedef struct Request {
+    RequestKind kind;
+    KeelString name;
+} Request;
+
+typedef KEEL_ARRAY(Request) Requests;
+
 typedef struct KeelEngineState {
     KeelProject *project;
     KeelModules *modules;
+    KeelStrings settings;
     KeelTasks *tasks;
     KeelWorldDesc world_desc;
     KeelSubsystemCollection subsystems, editor_subsystems;
     KeelGameInstance *game;
+    const KeelLevel *level;
     KeelWorld *world;
+
+    bool is_busy; ///< A call of the host's is under way, so whoever calls now is the game.
+    KeelMutex request_lock;
+    Requests requests;
+
+    uint32_t collection_interval;
+    uint64_t frame_of_collection;
+    bool stresses_collector;
+    atomic_bool is_collection_requested;
 
     bool headless, paused;
     double time_scale;
@@ -26,3 +51,6 @@ typedef struct KeelEngineState {
     KeelMutex failure_lock;
     KeelError failure;
 } Engine;
+
+/// False, with `error` filled, once the game's own code has called `keel_engine_fail`.
+bool keel_engine_is_sound(const KeelEngine *engine, KeelError *error);

@@ -1,4 +1,5 @@
 // How an engine turns time into frames, and how it comes to stop.
+#include "engine/between_frames.h"
 #include "engine/lifetimes.h"
 
 #include <math.h>
@@ -10,23 +11,38 @@ static bool is_running(const Engine *state) {
     return !state->quitting && state->frame_count < state->last_frame;
 }
 
-static bool run(KeelEngine *engine, double seconds, uint32_t frames) {
+static void run_frame(KeelEngine *engine) {
+    keel_world_step(engine->state->world);
+    keel_lifetimes_tick(engine);
+    engine->state->frame_count++;
+    keel_between_frames(engine);
+}
+
+static void run_phases(KeelEngine *engine, double seconds, uint32_t frames) {
     Engine *state = engine->state;
-    if (!is_running(state)) {
-        return false;
-    }
     if (!state->headless) {
         keel_world_input(state->world, (float)seconds);
     }
     for (uint32_t i = 0; i < frames && is_running(state); i++) {
-        keel_world_step(state->world);
-        keel_lifetimes_tick(engine);
-        state->frame_count++;
+        run_frame(engine);
     }
-    if (!state->headless) {
+    if (!state->headless && state->world) {
         double alpha = state->due_seconds / state->world_desc.frame_seconds;
         keel_world_present(state->world, (float)seconds, (float)fmax(alpha, 0));
     }
+}
+
+static bool run(KeelEngine *engine, double seconds, uint32_t frames, const char *call) {
+    Engine *state = engine->state;
+    keel_engine_enter(engine, call);
+    if (is_running(state)) {
+        // The host's requests, and those of a paused game, wait for no frame.
+        keel_between_frames(engine);
+    }
+    if (is_running(state)) {
+        run_phases(engine, seconds, frames);
+    }
+    keel_engine_leave(engine);
     return is_running(state);
 }
 
@@ -45,11 +61,11 @@ static uint32_t take_due_frames(Engine *state, double seconds) {
 
 bool keel_engine_tick(KeelEngine *engine, double seconds) {
     KEEL_REQUIRE(seconds >= 0, "keel_engine_tick: %g seconds cannot pass", seconds);
-    return run(engine, seconds, take_due_frames(engine->state, seconds));
+    return run(engine, seconds, take_due_frames(engine->state, seconds), __func__);
 }
 
 bool keel_engine_step(KeelEngine *engine) {
-    return run(engine, keel_engine_frame_seconds(engine), 1);
+    return run(engine, keel_engine_frame_seconds(engine), 1, __func__);
 }
 
 double keel_engine_frame_seconds(const KeelEngine *engine) {
@@ -93,4 +109,12 @@ void keel_engine_fail(KeelEngine *engine, const KeelError *error) {
 
 const KeelError *keel_engine_failure(const KeelEngine *engine) {
     return engine->state->failed ? &engine->state->failure : NULL;
+}
+
+bool keel_engine_is_sound(const KeelEngine *engine, KeelError *error) {
+    const KeelError *failure = keel_engine_failure(engine);
+    if (failure) {
+        *error = *failure;
+    }
+    return !failure;
 }

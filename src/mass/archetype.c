@@ -128,16 +128,45 @@ void keel_archetype_forget_matches(Archetype *archetype) {
     }
 }
 
-void keel_archetypes_free(Archetypes *archetypes) {
+static void destroy(Archetype *archetype) {
+    keel_archetype_forget_matches(archetype);
+    keel_map_free(&archetype->edges);
+    keel_map_free(&archetype->groups);
+    keel_array_free(&archetype->chunks);
+    keel_free(archetype->table);
+    keel_free(archetype->types);
+    keel_free(archetype);
+}
+
+static bool has_type_of(const Archetype *archetype, const KeelRegistration *module) {
+    for (uint32_t i = 0; i < archetype->type_count; i++) {
+        if (archetype->types[i]->registration == module) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void keel_archetypes_forget_module(Archetypes *archetypes, const KeelRegistration *module) {
+    Archetypes kept = {0};
     for (size_t i = 0; i < archetypes->count; i++) {
         Archetype *archetype = archetypes->values[i];
-        keel_archetype_forget_matches(archetype);
+        if (has_type_of(archetype, module)) {
+            destroy(archetype);
+            continue;
+        }
         keel_map_free(&archetype->edges);
-        keel_map_free(&archetype->groups);
-        keel_array_free(&archetype->chunks);
-        keel_free(archetype->table);
-        keel_free(archetype->types);
-        keel_free(archetype);
+        archetype->last_edge = (Edge){0};
+        archetype->number = kept.count;
+        keel_map_add(&kept, archetypes->keys[i], archetype);
+    }
+    keel_map_free(archetypes);
+    *archetypes = kept;
+}
+
+void keel_archetypes_free(Archetypes *archetypes) {
+    for (size_t i = 0; i < archetypes->count; i++) {
+        destroy(archetypes->values[i]);
     }
     keel_map_free(archetypes);
 }

@@ -130,5 +130,9 @@ KEEL_ALWAYS_INLINE Edge keel_archetypes_cross(Archetypes *archetypes, Archetype 
 /// Forgets which processors and observers run on the archetype.
 void keel_archetype_forget_matches(Archetype *archetype);
 
+/// Frees the archetypes with a type of that module, which must have no chunks, and numbers the
+/// others anew.
+void keel_archetypes_forget_module(Archetypes *archetypes, const KeelRegistration *module);
+
 /// Frees the archetypes, which must have no chunks left.
 void keel_archetypes_free(Archetypes *archetypes);

@@ -163,14 +163,18 @@ Row keel_spawn_one(Recipes *recipes, Storage *storage, const KeelEntityConfig *c
     return (Row){chunk, row};
 }
 
-void keel_recipes_free(Recipes *recipes) {
+void keel_recipes_forget_types(Recipes *recipes) {
     for (size_t i = 0; i < recipes->by_types.count; i++) {
         keel_free(recipes->by_types.values[i]->types);
         keel_free(recipes->by_types.values[i]->columns);
         keel_free(recipes->by_types.values[i]);
     }
     keel_map_free(&recipes->by_types);
+    recipes->last = NULL;
+}
+
+void keel_recipes_free(Recipes *recipes) {
+    keel_recipes_forget_types(recipes);
     keel_map_free(&recipes->config_shares);
     keel_array_free(&recipes->scratch);
-    recipes->last = NULL;
 }

@@ -48,4 +48,7 @@ Rows keel_spawn_rows(Storage *storage, const Spawn *spawn, size_t count);
 Row keel_spawn_one(Recipes *recipes, Storage *storage, const KeelEntityConfig *config,
                    KeelValues values);
 
+/// Drops the recipes, which are worked out again when they are needed.
+void keel_recipes_forget_types(Recipes *recipes);
+
 void keel_recipes_free(Recipes *recipes);

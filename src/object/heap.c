@@ -49,6 +49,11 @@ void keel_heap_admit(const void *any_object, const KeelRegistration *module) {
     keel_set_add(&heap->admitted, module);
 }
 
+void keel_heap_dismiss(const void *any_object, const KeelRegistration *module) {
+    KeelHeap *heap = keel_heap_of(any_object, __func__);
+    keel_set_remove(&heap->admitted, module);
+}
+
 bool keel_heap_admits(const void *any_object, const KeelRegistration *module) {
     KeelHeap *heap = keel_heap_of(any_object, __func__);
     return !module || !module->loadable || keel_set_contains(&heap->admitted, module);

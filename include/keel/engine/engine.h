@@ -6,15 +6,36 @@
 
 #include <keel/core/error_list.h>
 #include <keel/engine/game_instance.h>
+#include <keel/engine/level.h>
 #include <keel/mass/schedule.h>
 #include <keel/mass/world.h>
+#include <keel/module/modules.h>
 
 KEEL_BEGIN_DECLARATIONS
+
+/// How a request ended.
+KEEL_STRUCT()
+typedef struct KeelOutcome {
+    /// The level or the module that was asked for.
+    KeelString name;
+    bool succeeded;
+    /// Why it was refused.
+    KeelString cause;
+} KeelOutcome;
+
+/// Tells of requests as they end. A refusal that nobody listens for is logged as an error.
+typedef KEEL_MULTICAST(KeelOutcome) KeelOutcomeEvent;
 
 /// The root of a running game.
 KEEL_CLASS()
 typedef struct KeelEngine {
     KeelObject base;
+    /// For `keel_engine_request_level`. On success, play has begun in the new world.
+    KeelOutcomeEvent level_changed;
+    /// For `keel_engine_request_load`.
+    KeelOutcomeEvent module_loaded;
+    /// For `keel_engine_request_unload`.
+    KeelOutcomeEvent module_unloaded;
     KEEL_PROPERTY(ignore)
     struct KeelEngineState *state;
 } KeelEngine;
@@ -56,25 +77,30 @@ typedef struct KeelEngineDesc {
     bool unfused;                 ///< See `KeelWorldDesc`.
     KeelProfiler profiler;        ///< Likewise. Its context must last as long as the engine.
 
+    uint32_t collection_interval; ///< Frames from one collection to the next; 600 by default.
+    /// Collects at every safe point, to expose missing references. So does `KEEL_GC_STRESS=1`.
+    bool collection_stress;
+
     /// If not null, it gets every error of a failed start, not only the first.
     KeelErrors *errors;
 } KeelEngineDesc;
 
-/// Starts the modules, loads the content and opens the first level. The caller owns the engine.
+/// Starts the modules and the subsystems, loads the content and opens the first level. The caller
+/// owns the engine.
 ///
 /// On failure it returns null and fills `error`. Both parameters may be null.
 KEEL_API KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error);
 
-/// Does what `keel_engine_create` does, up to checking the schedule, and makes no world. If
-/// `schedule` is not null and all is well it gets the schedule, for the caller to free.
+/// Does what `keel_engine_create` does, up to checking the schedule, with no world or subsystem.
+/// If `schedule` is not null and all is well it gets the schedule, for the caller to free.
 KEEL_API bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule,
                                 KeelError *error);
 
-/// Ends the world and stops the modules, once. It is for a caller who wants `keel_engine_failure`
-/// to include what goes wrong as the game ends. The engine then has no world and runs no frame.
+/// Ends the world, the subsystems and the modules, once. It lets `keel_engine_failure` include what
+/// goes wrong as the game ends. The engine then has no world and runs no frame.
 KEEL_API void keel_engine_end(KeelEngine *engine);
 
-/// Ends the world, stops the modules and frees every object. Null does nothing.
+/// Ends the engine and frees every object. Null does nothing.
 KEEL_API void keel_engine_destroy(KeelEngine *engine);
 
 /// Lets `seconds` of real time pass: `input`, as many frames as are due, then `present`.
@@ -109,7 +135,49 @@ KEEL_API void keel_engine_fail(KeelEngine *engine, const KeelError *error);
 /// That error, which the engine owns; or null.
 KEEL_API const KeelError *keel_engine_failure(const KeelEngine *engine);
 
-/// The current world, which the engine owns.
+/// Has a new world take the place of the current one, between two frames. Any thread, processors
+/// included. An unknown level is refused, and the old world goes on; `level_changed` tells which.
+///
+/// Of several levels that are asked for in one frame, the first by id is opened.
+KEEL_API void keel_engine_request_level(KeelEngine *engine, const char *id);
+
+/// The level of the current world; null if it has none.
+KEEL_API const KeelLevel *keel_engine_level(const KeelEngine *engine);
+
+/// Frees every object that nothing reaches. From code that the engine has called, on any thread,
+/// it waits for the next safe point.
+KEEL_API void keel_engine_collect(KeelEngine *engine);
+
+/// Loads one of the project's modules, and those that it needs. Their processors join the schedule
+/// and their subsystems start. Call it between ticks.
+///
+/// On failure it returns false, fills `error`, which may be null, and has loaded nothing.
+KEEL_API bool keel_engine_load_module(KeelEngine *engine, const char *module, KeelError *error);
+
+/// Ends a module's processors and subsystems, with the objects inside them, and unloads it. It
+/// collects garbage. Call it between ticks.
+///
+/// While a module or a processor needs it, or an entity, an asset or another object uses one of
+/// its types, it returns false and fills `error`, which may be null. The module then goes on.
+KEEL_API bool keel_engine_unload_module(KeelEngine *engine, const char *module, KeelError *error);
+
+/// `keel_engine_load_module` from anywhere, on any thread. It happens between two frames, and
+/// `module_loaded` tells how it went. One frame's requests go unloads first, then loads, each by
+/// name, and the level last.
+KEEL_API void keel_engine_request_load(KeelEngine *engine, const char *module);
+
+/// The same for `keel_engine_unload_module`, with `module_unloaded`.
+KEEL_API void keel_engine_request_unload(KeelEngine *engine, const char *module);
+
+/// The event that fires once the modules of all loading phases have started. That is after the
+/// engine's subsystems start, and before the game instance's do.
+KEEL_API KeelModulesCompleted *keel_engine_loading_completed(KeelEngine *engine);
+
+/// Whether it has begun to fire.
+KEEL_API bool keel_engine_is_loading_complete(const KeelEngine *engine);
+
+/// The current world, which the engine owns until the level changes. It is null while a world's
+/// own subsystems start; they use `keel_world_of`.
 KEEL_API KeelWorld *keel_engine_world(const KeelEngine *engine);
 
 /// The game instance, which the engine owns. It is null while the engine's own subsystems start

@@ -29,7 +29,10 @@ KEEL_API bool keel_class_default_set(const void *any_object, const KeelType *typ
 /// Lets a loadable module's subsystems and processors be discovered on this heap.
 KEEL_API void keel_heap_admit(const void *any_object, const KeelRegistration *module);
 
-/// Whether they are: the module is null, not loadable, or admitted.
+/// Undoes `keel_heap_admit`. What has already been discovered stays.
+KEEL_API void keel_heap_dismiss(const void *any_object, const KeelRegistration *module);
+
+/// Whether they can be discovered: the module is null, not loadable, or admitted.
 KEEL_API bool keel_heap_admits(const void *any_object, const KeelRegistration *module);
 
 KEEL_END_DECLARATIONS

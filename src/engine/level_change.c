@@ -1,0 +1,63 @@
+#include "engine/level_change.h"
+
+#include "engine/level_spawn.h"
+
+#include <keel/core/suggest.h>
+#include <keel/object/collector.h>
+
+const KeelLevel *keel_level_find(const KeelEngine *engine, const char *id, KeelError *error) {
+    const KeelLevel *level = keel_asset_find(engine, KeelLevel, id);
+    if (level) {
+        return level;
+    }
+    KeelSuggestion suggestion = {.wanted = id};
+    for (size_t i = 0; i < keel_asset_count(engine); i++) {
+        const KeelAsset *asset = keel_asset_at(engine, i);
+        if (keel_object_is(asset, KeelLevel)) {
+            keel_suggestion_consider(&suggestion, keel_name_chars(asset->id));
+        }
+    }
+    keel_fail(error, KEEL_ERROR_NOT_FOUND, "no Level has the id \"%s\"%s", id,
+              suggestion.best ? keel_suggestion_text(&suggestion)
+                              : "; add one to a file in content/");
+    return NULL;
+}
+
+bool keel_level_open(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    Engine *state = engine->state;
+    KeelWorldDesc desc = state->world_desc;
+    if (level) {
+        desc.subsystems = (KeelSubsystem *const *)level->subsystems.items;
+        desc.subsystem_count = level->subsystems.count;
+    }
+    state->level = level;
+    state->world = keel_world_create(state->game, &desc, error);
+    if (!state->world || !keel_engine_is_sound(engine, error)) {
+        return false;
+    }
+    if (level && !keel_level_spawn(level, state->world, error)) {
+        return false;
+    }
+    keel_world_begin_play(state->world);
+    return keel_engine_is_sound(engine, error);
+}
+
+bool keel_level_change(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    Engine *state = engine->state;
+    if (!keel_world_check(state->game, &state->world_desc, NULL, error)) {
+        return false;
+    }
+    keel_world_destroy(state->world);
+    keel_object_destroy(state->world);
+    state->world = NULL;
+    keel_engine_collect(engine);
+    if (!keel_level_open(engine, level, error)) {
+        keel_engine_fail(engine, error);
+        return false;
+    }
+    return true;
+}
+
+const KeelLevel *keel_engine_level(const KeelEngine *engine) {
+    return engine->state->level;
+}
