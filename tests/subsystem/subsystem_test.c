@@ -1,7 +1,10 @@
 #include "reflect/by_hand.h"
 #include "support/heap.h"
 
+#include <keel/core/map.h>
+#include <keel/core/memory.h>
 #include <keel/core/string.h>
+#include <keel/object/collector.h>
 #include <keel/subsystem/subsystem.h>
 
 KEEL_CLASS()
@@ -10,7 +13,7 @@ typedef struct Town {
     KEEL_PROPERTY(ignore)
     KeelSubsystemCollection services;
     KeelString diary;
-    bool is_coastal;
+    bool is_coastal, forgets_services;
 } Town;
 
 KEEL_CLASS(abstract)
@@ -72,6 +75,31 @@ KEEL_FUNCTION(override = keel_subsystem_should_create)
 static bool harbour_should_create(const Harbour *harbour, const KeelObject *owner) {
     return KEEL_SUPER(harbour_should_create)(harbour, owner) &&
            keel_object_cast_checked(owner, Town)->is_coastal;
+}
+
+KEEL_FUNCTION(override = keel_object_report_references)
+static void town_report(Town *town, KeelReferences *references) {
+    KEEL_SUPER(town_report)(town, references);
+    if (!town->forgets_services) {
+        keel_subsystems_report(&town->services, references);
+    }
+}
+
+KEEL_FUNCTION(override = keel_object_begin_destroy)
+static void town_fall(Town *town) {
+    keel_subsystems_deinitialize(&town->services);
+}
+
+KEEL_FUNCTION(override = keel_subsystem_is_tickable)
+static bool service_is_staffed(const Service *service) {
+    return service->staff > 0;
+}
+
+KEEL_FUNCTION(override = keel_subsystem_tick)
+static void service_work(Service *service, float seconds) {
+    Town *town = keel_object_outer(service);
+    keel_string_append_format(&town->diary, " %s:%d", keel_object_type(service)->name,
+                              (int)seconds);
 }
 
 static Town *open_town(Town *town, KeelSubsystemsDesc desc) {
@@ -186,6 +214,109 @@ TEST(a_loadable_modules_subsystems_appear_only_on_heaps_that_admit_it) {
     keel_type_unregister_module(zoo);
 }
 
+TEST(a_list_has_each_subsystem_of_a_base_once) {
+    Town *town = new_town();
+    KeelSubsystemList mills = keel_subsystems_list(&town->services, Mill);
+    assert_int_equal(mills.count, 2);
+    assert_ptr_equal(mills.items[0], keel_subsystems_get(&town->services, ElectricMill));
+    assert_ptr_equal(mills.items[1], keel_subsystems_get(&town->services, Mill));
+    keel_array_free(&mills);
+    close_town(town);
+    assert_int_equal(keel_subsystems_list(&town->services, Mill).count, 0);
+}
+
+TEST(only_subsystems_that_are_tickable_and_initialised_tick) {
+    Town *town = new_town();
+    keel_string_clear(&town->diary);
+    keel_subsystems_get(&town->services, Mill)->base.staff = 0;
+    keel_subsystems_tick(&town->services, 2);
+    close_town(town);
+    keel_subsystems_tick(&town->services, 3);
+    assert_string_equal(town->diary.chars, " Bakery:2 ElectricMill:2-Mill-ElectricMill-Bakery");
+}
+
+static KeelWeakObject weak_mill(Town *town) {
+    return keel_object_weak(keel_subsystems_get(&town->services, Mill));
+}
+
+static bool survives_collection(KeelWeakObject weak) {
+    keel_heap_collect(root, NULL);
+    return keel_weak_object_get(weak);
+}
+
+TEST(a_self_rooted_collection_needs_no_help_until_it_is_deinitialised) {
+    Town *town = new_town();
+    town->forgets_services = true;
+    KeelWeakObject mill = weak_mill(town);
+    assert_true(survives_collection(mill));
+    close_town(town);
+    assert_false(survives_collection(mill));
+}
+
+TEST(an_owner_traced_collection_lives_only_through_its_owners_hook) {
+    const KeelSubsystemsDesc traced = {.owner_traced = true};
+    Town *town = open_town(keel_object_new(root, Town), traced);
+    KeelWeakObject mill = weak_mill(town);
+    keel_object_add_root(town);
+    assert_true(survives_collection(mill));
+    keel_object_remove_root(town);
+    assert_false(survives_collection(mill));
+}
+
+TEST(destroying_a_live_subsystem_stops_the_program) {
+    Town *town = new_town();
+    assert_panics("Mill is a subsystem",
+                  keel_object_destroy(keel_subsystems_get(&town->services, Mill));
+                  keel_heap_collect(root, NULL));
+}
+
+TEST(a_refresh_ends_leaving_classes_and_starts_only_new_ones) {
+    Town *town = new_town();
+    keel_string_clear(&town->diary);
+    KeelWeakObject mill = weak_mill(town);
+    const KeelType *leaving[] = {KEEL_TYPE(Bakery), KEEL_TYPE(Mill)};
+    keel_subsystems_refresh(&town->services, &(KeelClassChange){.leaving = {leaving, 2}});
+    assert_null(keel_weak_object_get(mill));
+    assert_null(keel_subsystems_get(&town->services, Shop));
+    assert_true(keel_object_is(keel_subsystems_get(&town->services, Mill), ElectricMill));
+
+    town->is_coastal = true; // The harbour has declined, and is not asked again.
+    NEEDS(Bakery, Mill);
+    keel_subsystems_refresh(&town->services, &(KeelClassChange){.has_arrivals = true});
+    assert_string_equal(close_town(town), "-Mill-Bakery+Mill+Bakery-Bakery-Mill-ElectricMill");
+}
+
+/// A manager that uses no collection.
+KEEL_CLASS()
+typedef struct Fair {
+    Town base;
+    KEEL_PROPERTY(ignore)
+    KEEL_MAP(const KeelType *, KeelSubsystem *) stalls;
+} Fair;
+
+KEEL_FUNCTION(override = keel_object_report_references)
+static void fair_report(Fair *fair, KeelReferences *references) {
+    KEEL_SUPER(fair_report)(fair, references);
+    keel_references_add_pointers(references, fair->stalls.values, fair->stalls.count, "stalls");
+}
+
+TEST(a_manager_can_be_built_from_public_parts_alone) {
+    Fair *fair = keel_object_new(root, Fair);
+    keel_object_add_root(fair);
+    KeelTypeList shops = keel_type_list_descendants(KEEL_TYPE(Shop));
+    for (size_t i = 0; i < shops.count; i++) {
+        KeelSubsystem *stall = keel_object_new_type(fair, shops.items[i], NULL);
+        keel_map_add(&fair->stalls, shops.items[i], stall);
+        keel_subsystem_initialize(stall, NULL);
+    }
+    keel_free(shops.items);
+    KeelSubsystem *bakery = *keel_map_find(&fair->stalls, KEEL_TYPE(Bakery));
+    assert_true(survives_collection(keel_object_weak(bakery)));
+    keel_subsystem_deinitialize(bakery);
+    keel_map_free(&fair->stalls);
+    assert_string_equal(fair->base.diary.chars, "+Bakery-Bakery");
+}
+
 TEST(a_base_that_is_no_subsystem_stops_the_program) {
     KeelSubsystemCollection collection = {0};
     KeelSubsystemsDesc desc = {.owner = root, .base = KEEL_TYPE(Town)};
@@ -203,6 +334,13 @@ int main(void) {
         HEAP_TEST(two_that_need_each_other_do_not_loop),
         HEAP_TEST(a_template_is_copied_for_its_own_class_alone),
         HEAP_TEST(a_loadable_modules_subsystems_appear_only_on_heaps_that_admit_it),
+        HEAP_TEST(a_list_has_each_subsystem_of_a_base_once),
+        HEAP_TEST(only_subsystems_that_are_tickable_and_initialised_tick),
+        HEAP_TEST(a_self_rooted_collection_needs_no_help_until_it_is_deinitialised),
+        HEAP_TEST(an_owner_traced_collection_lives_only_through_its_owners_hook),
+        HEAP_TEST(destroying_a_live_subsystem_stops_the_program),
+        HEAP_TEST(a_refresh_ends_leaving_classes_and_starts_only_new_ones),
+        HEAP_TEST(a_manager_can_be_built_from_public_parts_alone),
         HEAP_TEST(a_base_that_is_no_subsystem_stops_the_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
