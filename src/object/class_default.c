@@ -29,7 +29,7 @@ static void inherit_values(KeelHeap *heap, const KeelType *type, void *default_o
 KeelHeapClass keel_heap_add_class(KeelHeap *heap, const KeelType *type) {
     keel_heap_to_change(heap->root, "keel_class_default");
     KeelHeapClass added = {
-        .bin = keel_bins_select(&heap->bins, type),
+        .bin = keel_bin_select(heap, type),
         .has_destroy_hooks = keel_class_has_destroy_hooks(type),
     };
     added.default_object = keel_heap_place(heap, added.bin, heap->root, type->defaults);

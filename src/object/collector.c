@@ -43,8 +43,8 @@ static void empty_stack(KeelMarker *marker, KeelTasks *tasks) {
 static void mark_reachable(KeelHeap *heap, KeelTasks *tasks) {
     KeelScanPlan *plans = make_plans(heap);
     KeelMarker marker;
-    heap->colour ^= KEEL_HEADER_COLOUR;
-    heap->is_tracing = true;
+    heap->front.colour ^= KEEL_HEADER_COLOUR;
+    keel_heap_start_tracing(heap);
     keel_marker_open(&marker, heap, plans);
     keel_heap_report_own_roots(heap, &marker.references);
     keel_heap_report_referencers(heap, &marker.references);
@@ -62,7 +62,7 @@ static void mark_reachable(KeelHeap *heap, KeelTasks *tasks) {
 static void sweep(KeelHeap *heap, size_t limit) {
     size_t done = keel_heap_finish_dead(heap, limit);
     while (done < limit && heap->bins.unswept.count > 0) {
-        done += keel_bins_sweep_page(&heap->bins, heap->colour);
+        done += keel_bins_sweep_page(&heap->bins, heap->front.colour);
     }
 }
 

@@ -27,6 +27,7 @@ void keel_heap_find_new_mortals(KeelHeap *heap) {
         if (known->default_object && !known->has_destroy_hooks &&
             keel_class_has_destroy_hooks(keel_object_type(known->default_object))) {
             known->has_destroy_hooks = true;
+            keel_heap_close_shortcuts(heap);
             list_as_mortals(heap, known->default_object);
         }
     }

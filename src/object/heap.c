@@ -10,8 +10,8 @@ void *keel_heap_create(const KeelType *root_type) {
     KeelError error;
     KEEL_REQUIRE(keel_class_check_concrete(root_type, &error), "keel_heap_create: %s", error.cause);
     KeelHeap *heap = KEEL_NEW(KeelHeap);
-    heap->colour = 1;
-    KeelBin *bin = keel_bins_select(&heap->bins, root_type);
+    heap->front.colour = 1;
+    KeelBin *bin = keel_bin_select(heap, root_type);
     heap->root = keel_heap_place(heap, bin, NULL, root_type->defaults);
     if (keel_heap_class(heap, root_type).has_destroy_hooks) {
         keel_array_add(&heap->mortals, heap->root);
@@ -41,6 +41,7 @@ void keel_heap_destroy(void *root) {
     keel_map_free(&heap->assets);
     keel_set_free(&heap->admitted);
     keel_array_free(&heap->classes);
+    keel_array_free(&heap->front.shortcuts);
     keel_free(heap);
 }
 

@@ -42,7 +42,7 @@ static void visit_report(KeelReferences *references, const KeelType *type, void 
 
 /// All properties come before any hook, so that a hook reads rewritten ones.
 static void visit_objects(KeelHeap *heap, HeapVisit *visit, const KeelObjects *objects) {
-    heap->is_tracing = true;
+    keel_heap_start_tracing(heap);
     for (size_t i = 0; i < objects->count; i++) {
         void *object = visit->holder = objects->items[i];
         keel_references_add_values(&visit->references, keel_object_type(object), object, 1);
@@ -74,7 +74,7 @@ static void follow_move(void *context, void **reference, void *holder) {
 
 static void *place_replacement(KeelHeap *heap, const KeelObjectReplacement *replacement) {
     const KeelType *type = keel_object_type(replacement->value);
-    KeelBin *bin = heap->classes.items[type->id].bin = keel_bins_select(&heap->bins, type);
+    KeelBin *bin = heap->classes.items[type->id].bin = keel_bin_select(heap, type);
     void *object = replacement->object;
     if (bin != keel_page_of(object)->bin || bin->cell_size == 0) {
         object = keel_bin_allocate(bin, heap, type);
@@ -115,6 +115,7 @@ void keel_heap_replace_objects(const void *any_object, KeelObjectReplacement *re
     KeelHeap *heap = keel_heap_to_collect(any_object, __func__);
     KEEL_REQUIRE(heap->bins.unswept.count == 0,
                  "keel_heap_replace_objects: end the sweep before the classes change");
+    keel_heap_close_shortcuts(heap);
     Moves moves = {0};
     for (size_t i = 0; i < count; i++) {
         void *from = replacements[i].object;
@@ -154,6 +155,7 @@ static bool condemn_objects_of(KeelHeap *heap, const KeelRegistration *module) {
         if (type->registration == module) {
             keel_heap_condemn(heap, objects.items[i]);
             heap->classes.items[type->id] = (KeelHeapClass){0};
+            keel_heap_close_shortcuts(heap);
             found = true;
         }
     }

@@ -29,11 +29,11 @@ struct KeelReferencer {
 };
 
 struct KeelHeap {
+    KeelHeapFront front;
     KEEL_ARRAY(KeelHeapClass) classes; ///< By `KeelType.id`.
     void *root;
-    KeelHeader colour; ///< Of the objects that are not known to be unreachable.
-    bool is_tracing;   ///< References are being reported, so the heap must hold still.
-    bool is_ending;    ///< Destroy hooks are running.
+    bool is_tracing; ///< References are being reported, so the heap must hold still.
+    bool is_ending;  ///< Destroy hooks are running.
 
     KEEL_MAP(void *, size_t) root_set; ///< How often each was added.
     KEEL_SET(KeelReferencer *) referencers;
@@ -70,9 +70,19 @@ KEEL_INLINE KeelHeap *keel_heap_to_collect(const void *object, const char *call)
     return heap;
 }
 
+/// Sends `keel_object_new` the long way, which looks at each class afresh.
+KEEL_INLINE void keel_heap_close_shortcuts(KeelHeap *heap) {
+    keel_array_clear(&heap->front.shortcuts);
+}
+
+KEEL_INLINE void keel_heap_start_tracing(KeelHeap *heap) {
+    keel_heap_close_shortcuts(heap);
+    heap->is_tracing = true;
+}
+
 /// Whether the last marking found the object unreachable.
 KEEL_ALWAYS_INLINE bool keel_heap_is_dead(const KeelHeap *heap, const void *object) {
-    return (*keel_header_of(object) & KEEL_HEADER_COLOUR) != heap->colour;
+    return (*keel_header_of(object) & KEEL_HEADER_COLOUR) != heap->front.colour;
 }
 
 KEEL_ALWAYS_INLINE bool keel_object_is_destroyed(const void *object) {

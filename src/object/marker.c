@@ -77,7 +77,7 @@ static void mark_now(void *context, void **reference) {
     if (!*reference) {
         return;
     }
-    Claim outcome = claim(marker, *reference, marker->heap->colour, true);
+    Claim outcome = claim(marker, *reference, marker->heap->front.colour, true);
     if (outcome == CLAIM_WON) {
         keel_array_add(&marker->stack, (KeelMarkItem){*reference, NULL});
     } else if (outcome == CLAIM_DESTROYED) {
@@ -98,9 +98,8 @@ static KEEL_NO_INLINE void *mark_outer(KeelMarker *marker, void *object) {
     return outer;
 }
 
-static void push_array(KeelMarker *marker, const KeelArray *array) {
-    void **items = array->items;
-    for (size_t i = array->count; i-- > 0;) {
+static void push_pointers(KeelMarker *marker, void **items, size_t count) {
+    for (size_t i = count; i-- > 0;) {
         if (items[i]) {
             keel_array_add(&marker->stack, (KeelMarkItem){items[i], &items[i]});
         }
@@ -111,9 +110,12 @@ static KEEL_NO_INLINE void scan_more(KeelMarker *marker, const KeelScanPlan *pla
     for (size_t i = 0; i < plan->containers.count; i++) {
         KeelScanField field = plan->containers.items[i];
         void *value = object + field.offset;
-        if (field.type->kind == KEEL_KIND_ARRAY &&
-            field.type->element->kind == KEEL_KIND_OBJECT_POINTER) {
-            push_array(marker, value);
+        const KeelType *element = field.type->element;
+        bool has_pointers = element && element->kind == KEEL_KIND_OBJECT_POINTER;
+        if (has_pointers && field.type->kind == KEEL_KIND_ARRAY) {
+            push_pointers(marker, ((KeelArray *)value)->items, ((KeelArray *)value)->count);
+        } else if (has_pointers && field.type->kind == KEEL_KIND_FIXED_ARRAY) {
+            push_pointers(marker, value, field.type->length);
         } else {
             keel_report_visit(field.type, value, 1, mark_now, marker);
         }
@@ -149,7 +151,7 @@ KEEL_ALWAYS_INLINE void scan(KeelMarker *marker, char *object) {
 /// Items pass from the stack through a queue, and are fetched from memory while they wait there.
 KEEL_ALWAYS_INLINE void run(KeelMarker *marker, size_t limit, bool is_shared) {
     KeelMarkStack *stack = &marker->stack;
-    KeelHeader colour = marker->heap->colour;
+    KeelHeader colour = marker->heap->front.colour;
     KeelMarkItem queue[PREFETCH_DEPTH];
     size_t entered = 0, left = 0;
     const void *last_outer = NULL;

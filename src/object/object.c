@@ -9,7 +9,7 @@
 KEEL_ALWAYS_INLINE void *place(KeelHeap *heap, KeelBin *bin, void *outer, const void *original) {
     const KeelType *type = keel_object_type(original);
     char *object = keel_bin_allocate(bin, heap, type);
-    *keel_header_of(object) = keel_header_with_outer(heap->colour, outer);
+    *keel_header_of(object) = keel_header_with_outer(heap->front.colour, outer);
     if (type->flags & KEEL_TYPE_OWNS_MEMORY) {
         keel_value_copy(type, object, original);
     } else {
@@ -108,12 +108,28 @@ static KEEL_NO_INLINE KEEL_NO_RETURN void panic_not_concrete(const KeelType *typ
     keel_panic("keel_object_new: %s", error.cause);
 }
 
+/// Whether an object of the class is no more than a copy of its default object's bytes.
+static bool is_plain(const KeelType *type) {
+    return !(type->flags & KEEL_TYPE_OWNS_MEMORY) && !type->state->holds_instanced &&
+           type->state->ignored.count == 0;
+}
+
+static void open_shortcut(KeelHeap *heap, const KeelType *type, const void *default_object) {
+    if (type->id >= heap->front.shortcuts.count) {
+        keel_array_resize(&heap->front.shortcuts, heap->classes.count);
+    }
+    heap->front.shortcuts.items[type->id] = default_object;
+}
+
 void *keel_object_new_or_panic(void *outer, const KeelType *type) {
     if (KEEL_UNLIKELY(!is_concrete(type))) {
         panic_not_concrete(type);
     }
     KeelHeap *heap = heap_of_outer(outer, "keel_object_new");
     KeelHeapClass known = keel_heap_class(heap, type);
+    if (!KEEL_POISONS_CELLS && !known.has_destroy_hooks && is_plain(type)) {
+        open_shortcut(heap, type, known.default_object);
+    }
     return make(heap, known, outer, known.default_object);
 }
 

@@ -2,19 +2,19 @@
 #include "reflect/state.h"
 
 enum {
-    LARGE = KEEL_BIN_SIZES - 1
+    LARGE = KEEL_CELL_SIZES - 1
 };
 
 static size_t round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
 }
 
-KeelBin *keel_bins_select(KeelBins *bins, const KeelType *type) {
-    uint32_t size_class =
-        keel_size_class_of(round_up(sizeof(KeelHeader) + type->size, type->alignment));
-    size_class = size_class < LARGE ? size_class : LARGE;
+KeelBin *keel_bin_select(KeelHeap *heap, const KeelType *type) {
+    uint32_t size_class = keel_cell_size_class((KeelLayout){type->size, type->alignment});
     bool owns_memory = type->flags & KEEL_TYPE_OWNS_MEMORY;
-    KeelBin *bin = &bins->bins[size_class + (owns_memory ? KEEL_BIN_SIZES : 0)];
+    size_t index = size_class + (owns_memory ? KEEL_CELL_SIZES : 0);
+    KeelBin *bin = &heap->bins.bins[index];
+    bin->run = &heap->front.runs[index];
     bin->cell_size = size_class == LARGE ? 0 : keel_size_class_bytes(size_class);
     bin->owns_memory = owns_memory;
     return bin;
@@ -45,7 +45,7 @@ static void release_page(KeelBins *bins, KeelPage *page) {
     KeelBin *bin = page->bin;
     if (bin->current == page) {
         bin->current = NULL;
-        bin->cursor = bin->end = NULL;
+        bin->run->cursor = bin->run->end = NULL;
     }
     keel_array_last(&bins->pages)->position = page->position;
     keel_array_remove_swap(&bins->pages, page->position);
@@ -61,20 +61,22 @@ static bool take_run(KeelBin *bin, KeelPage *page, char *cell) {
     while (cell < page->end && *keel_header_of(cell)) {
         cell += page->cell_size;
     }
-    bin->current = page;
-    bin->cursor = cell;
-    for (; cell < page->end && !*keel_header_of(cell); cell += page->cell_size) {
-        page->taken++;
+    char *end = cell;
+    while (end < page->end && !*keel_header_of(end)) {
+        end += page->cell_size;
     }
-    bin->end = cell;
-    return bin->cursor != bin->end;
+    page->taken += (uint32_t)(end - cell) / (uint32_t)page->cell_size;
+    bin->current = page;
+    *bin->run = (KeelCellRun){cell, end};
+    return cell != end;
 }
 
 /// Carries on where the last run ended. Cells are thus used again as late as can be, which lets a
 /// sanitizer see a stale pointer.
 static void find_run(KeelBin *bin, KeelHeap *heap) {
     KeelPage *current = bin->current;
-    if (current && (take_run(bin, current, bin->end) || take_run(bin, current, current->first))) {
+    if (current &&
+        (take_run(bin, current, bin->run->end) || take_run(bin, current, current->first))) {
         return;
     }
     while (bin->with_room.count > 0) {
@@ -86,8 +88,8 @@ static void find_run(KeelBin *bin, KeelHeap *heap) {
     // No class in this bin is aligned to more than the lowest bit of the cell's size.
     size_t alignment = bin->cell_size & (~bin->cell_size + 1);
     bin->current = add_page(bin, heap, bin->cell_size, alignment);
-    bin->cursor = bin->current->first;
-    bin->end = bin->current->end;
+    bin->run->cursor = bin->current->first;
+    bin->run->end = bin->current->end;
 }
 
 void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
@@ -95,14 +97,13 @@ void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
         return add_page(bin, heap, type->size, type->alignment)->first;
     }
     find_run(bin, heap);
-    char *object = bin->cursor;
-    bin->cursor += bin->cell_size;
-    return object;
+    return keel_bin_take(bin, type);
 }
 
 size_t keel_page_object_count(const KeelPage *page) {
     const KeelBin *bin = page->bin;
-    size_t in_run = bin->current == page ? (size_t)(bin->end - bin->cursor) / page->cell_size : 0;
+    size_t in_run =
+        bin->current == page ? (size_t)(bin->run->end - bin->run->cursor) / page->cell_size : 0;
     return page->taken - in_run;
 }
 
@@ -131,11 +132,23 @@ size_t keel_bins_start_sweep(KeelBins *bins) {
     return dead;
 }
 
-static void free_cell(KeelPage *page, void *object) {
+static void free_cell(void *object, size_t cell_size) {
     *keel_header_of(object) = 0;
     *(const KeelType **)object = NULL;
-    ASAN_POISON_MEMORY_REGION(object, page->cell_size - sizeof(KeelHeader));
-    page->taken--;
+    ASAN_POISON_MEMORY_REGION(object, cell_size - sizeof(KeelHeader));
+}
+
+static void sweep_cells(const KeelBin *bin, char *cell, const char *end, KeelHeader colour) {
+    size_t cell_size = bin->cell_size;
+    bool owns_memory = bin->owns_memory;
+    for (; cell < end; cell += cell_size) {
+        if ((*keel_header_of(cell) & KEEL_HEADER_COLOUR) == (colour ^ KEEL_HEADER_COLOUR)) {
+            if (owns_memory) {
+                keel_value_destroy(keel_class_of(cell), cell);
+            }
+            free_cell(cell, cell_size);
+        }
+    }
 }
 
 static void destroy_page(KeelBins *bins, KeelPage *page) {
@@ -153,24 +166,23 @@ size_t keel_bins_sweep_page(KeelBins *bins, KeelHeader colour) {
         destroy_page(bins, page);
         return dead;
     }
-    for (void *object = NULL; page->dead > 0 && (object = keel_page_next_object(page, object));) {
-        if ((*keel_header_of(object) & KEEL_HEADER_COLOUR) == colour) {
-            continue;
-        }
-        if (page->bin->owns_memory) {
-            keel_value_destroy(keel_class_of(object), object);
-        }
-        free_cell(page, object);
-        page->dead--;
+    const KeelBin *bin = page->bin;
+    if (bin->current == page) {
+        sweep_cells(bin, page->first, bin->run->cursor, colour);
+        sweep_cells(bin, bin->run->end, page->end, colour);
+    } else {
+        sweep_cells(bin, page->first, page->end, colour);
     }
+    page->taken -= page->dead;
+    page->dead = 0;
     offer_room(page);
     return dead;
 }
 
 void keel_bins_vacate(KeelBins *bins, void *object) {
     KeelPage *page = keel_page_of(object);
-    free_cell(page, object);
-    if (page->taken > 0) {
+    free_cell(object, page->cell_size);
+    if (--page->taken > 0) {
         return;
     }
     KeelPages *with_room = &page->bin->with_room;

@@ -6,7 +6,7 @@
 
 #include <keel/core/array.h>
 #include <keel/core/managed_pages.h>
-#include <keel/reflect/type.h>
+#include <keel/object/shortcut.h>
 
 // Without AddressSanitizer, its two macros do nothing.
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -14,6 +14,14 @@
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#define KEEL_POISONS_CELLS true
+#elif defined(__has_feature)
+#define KEEL_POISONS_CELLS __has_feature(address_sanitizer)
+#else
+#define KEEL_POISONS_CELLS false
 #endif
 
 typedef struct KeelHeap KeelHeap;
@@ -24,7 +32,7 @@ typedef uintptr_t KeelHeader;
 
 enum {
     /// 1 or 2. Each marking gives the other colour to what it reaches, so marks are never cleared.
-    KEEL_HEADER_COLOUR = 3,
+    KEEL_HEADER_COLOUR = KEEL_COLOUR_BITS,
     KEEL_HEADER_DESTROYED = 4,
     KEEL_HEADER_STATE = KEEL_HEADER_COLOUR | KEEL_HEADER_DESTROYED,
 };
@@ -47,21 +55,19 @@ typedef KEEL_ARRAY(KeelPage *) KeelPages;
 
 /// Hands out cells of one size.
 struct KeelBin {
-    char *cursor, *end; ///< The run of free cells being handed out. They have no headers yet.
-    size_t cell_size;   ///< 0 in a bin of large objects.
-    KeelPage *current;  ///< The page of the run.
+    /// Its cells have no headers yet. A bin of large objects has an empty run, and a cell size of
+    /// 0.
+    KeelCellRun *run;
+    size_t cell_size;
+    KeelPage *current; ///< The page of the run.
     KeelPages with_room;
     bool owns_memory;
-};
-
-enum {
-    KEEL_BIN_SIZES = 33 ///< The last is for large objects.
 };
 
 /// The bins of one heap. Objects that own memory have their own, so that pages of the others can
 /// be freed without reading them.
 typedef struct KeelBins {
-    KeelBin bins[2 * KEEL_BIN_SIZES];
+    KeelBin bins[2 * KEEL_CELL_SIZES];
     KeelPages pages;
     KeelPages unswept;
 } KeelBins;
@@ -86,8 +92,8 @@ KEEL_ALWAYS_INLINE KeelHeader keel_header_with_outer(KeelHeader header, const vo
 KEEL_ALWAYS_INLINE void *keel_page_next_object(const KeelPage *page, void *previous) {
     char *cell = previous ? (char *)previous + page->cell_size : page->first;
     while (cell < page->end) {
-        if (cell == page->bin->cursor && cell != page->bin->end) {
-            cell = page->bin->end;
+        if (cell == page->bin->run->cursor && cell != page->bin->run->end) {
+            cell = page->bin->run->end;
         } else if (*keel_header_of(cell)) {
             return cell;
         } else {
@@ -101,7 +107,7 @@ KEEL_ALWAYS_INLINE void *keel_page_next_object(const KeelPage *page, void *previ
 size_t keel_page_object_count(const KeelPage *page);
 
 /// The bin for objects of a class.
-KeelBin *keel_bins_select(KeelBins *bins, const KeelType *type);
+KeelBin *keel_bin_select(KeelHeap *heap, const KeelType *type);
 
 /// After a marking, lists the pages that have dead objects. Gives the number of those objects.
 size_t keel_bins_start_sweep(KeelBins *bins);
@@ -115,17 +121,19 @@ void keel_bins_vacate(KeelBins *bins, void *object);
 /// Destroys the objects and gives back the pages.
 void keel_bins_free(KeelBins *bins);
 
-/// `keel_bin_allocate` when the bin's run is used up.
-void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type);
-
-/// Uninitialised room for an object and its header.
-KEEL_ALWAYS_INLINE void *keel_bin_allocate(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
-    char *object = bin->cursor;
-    if (KEEL_UNLIKELY(object == bin->end)) {
-        object = keel_bin_refill(bin, heap, type);
-    } else {
-        bin->cursor = object + bin->cell_size;
-    }
+/// Uninitialised room for an object and its header, from a run that is not used up.
+KEEL_ALWAYS_INLINE void *keel_bin_take(KeelBin *bin, const KeelType *type) {
+    char *object = bin->run->cursor;
+    bin->run->cursor = object + bin->cell_size;
     ASAN_UNPOISON_MEMORY_REGION(object, type->size);
     return object;
+}
+
+/// The same, when the run is used up.
+void *keel_bin_refill(KeelBin *bin, KeelHeap *heap, const KeelType *type);
+
+/// The same, in either case.
+KEEL_ALWAYS_INLINE void *keel_bin_allocate(KeelBin *bin, KeelHeap *heap, const KeelType *type) {
+    return KEEL_LIKELY(bin->run->cursor != bin->run->end) ? keel_bin_take(bin, type)
+                                                          : keel_bin_refill(bin, heap, type);
 }

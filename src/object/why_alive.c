@@ -143,7 +143,7 @@ static void append_link(KeelString *chain, KeelHeap *heap, void *holder, const v
 
 KeelString keel_object_why_alive(const void *object) {
     KeelHeap *heap = keel_heap_to_change(object, __func__);
-    heap->is_tracing = true;
+    keel_heap_start_tracing(heap);
     Search search = {.references = {.take = search_report}};
     search_for(&search, heap, (void *)object);
 

@@ -19,7 +19,7 @@ KEEL_CLASS()
 typedef struct Chest {
     KeelObject base;
     Slot slot;
-    Node *few[3];
+    Node *few[3], *lots[100];
     Slot many[100];
     KEEL_ARRAY(Node *) array;
     KEEL_ARRAY(Slot) slots;
@@ -172,7 +172,7 @@ TEST(an_unreachable_cycle_is_freed) {
 }
 
 enum {
-    PLACES = 9
+    PLACES = 10
 };
 
 /// Puts a node from `next` in each kind of place.
@@ -180,6 +180,7 @@ static Chest *fill_chest(Node *(*next)(void)) {
     Chest *chest = rooted(keel_object_new(root, Chest));
     chest->slot.item = next();
     chest->few[2] = next();
+    chest->lots[99] = next();
     chest->many[99].item = next();
     keel_array_add(&chest->array, NULL);
     keel_array_add(&chest->array, next());
@@ -220,17 +221,12 @@ TEST(references_to_a_destroyed_object_become_null) {
     cache->slots[1].item = new_destroyed_node();
 
     assert_int_equal(surviving_nodes(), 1);
-    const Node *places[] = {chest->slot.item,
-                            chest->few[2],
-                            chest->many[99].item,
-                            chest->array.items[1],
-                            chest->slots.items[0].item,
-                            chest->set.keys[0],
-                            chest->map.keys[0],
-                            chest->map.values[0],
-                            keel_any_get(&chest->any, Slot)->item,
-                            cache->base.last,
-                            cache->slots[1].item};
+    const Node *places[] = {chest->slot.item,      chest->few[2],
+                            chest->lots[99],       chest->many[99].item,
+                            chest->array.items[1], chest->slots.items[0].item,
+                            chest->set.keys[0],    chest->map.keys[0],
+                            chest->map.values[0],  keel_any_get(&chest->any, Slot)->item,
+                            cache->base.last,      cache->slots[1].item};
     for (size_t i = 0; i < KEEL_COUNT(places); i++) {
         assert_null(places[i]);
     }
@@ -396,7 +392,8 @@ static void make_an_inner(Mortal *mortal) {
 
 TEST(a_hook_that_would_corrupt_the_heap_is_stopped) {
     assert_panics("keel_object_new: it cannot be called while references are being reported",
-                  keel_object_new(root, Cache), during_report = make_a_node, surviving_nodes());
+                  new_node(), keel_object_new(root, Cache), during_report = make_a_node,
+                  surviving_nodes());
     assert_panics("keel_heap_collect: it cannot be called from a destroy hook",
                   new_mortal(root, "a"), during_begin = collect_again, surviving_nodes());
     assert_panics("the outer has been collected", new_mortal(root, "a"),

@@ -33,8 +33,8 @@ typedef struct KeelObjectReplacement {
 /// roots, assets, default objects, names and weak handles follow; no destroy hook runs.
 ///
 /// End the sweep with `keel_heap_sweep` before the classes change. Call this right after they have,
-/// with every listed object of those classes. Reference hooks run while it rewrites, so a hook must
-/// report a pointer before it reads through it.
+/// with every listed object of those classes, and even if there are none. Reference hooks run while
+/// it rewrites, so a hook must report a pointer before it reads through it.
 KEEL_API void keel_heap_replace_objects(const void *any_object, KeelObjectReplacement *replacements,
                                         size_t count);
 

@@ -6,6 +6,7 @@
 
 #include <keel/core/handles.h>
 #include <keel/core/name.h>
+#include <keel/object/shortcut.h>
 #include <keel/reflect/function.h>
 #include <keel/reflect/markers.h>
 #include <keel/reflect/property.h>
@@ -32,8 +33,15 @@ KEEL_API void *keel_object_new_by_name(void *outer, const char *class_name, Keel
 /// Like `keel_object_new_type`, but a type that cannot be made panics.
 KEEL_API void *keel_object_new_or_panic(void *outer, const KeelType *type);
 
+/// Like `keel_object_new_or_panic`, for a class whose layout the compiler knows.
+KEEL_ALWAYS_INLINE void *keel_object_new_sized(void *outer, const KeelType *type,
+                                               KeelLayout layout) {
+    void *object = keel_shortcut_take(outer, type, layout);
+    return KEEL_LIKELY(object) ? object : keel_object_new_or_panic(outer, type);
+}
+
 /// Makes a `T` inside `outer` and gives the `T *`.
-#define keel_object_new(outer, T) ((T *)keel_object_new_or_panic(outer, KEEL_TYPE(T)))
+#define keel_object_new(outer, T) ((T *)keel_object_new_sized(outer, KEEL_TYPE(T), KEEL_LAYOUT(T)))
 
 /// Makes an object inside `outer` with the class and properties of `original`. Objects in
 /// `instanced` properties are cloned too; ignored fields start zeroed.
