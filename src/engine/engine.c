@@ -41,6 +41,7 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
         .tasks = state->tasks,
         .runs_on = desc->runs_on ? desc->runs_on : KEEL_RUNS_ON_STANDALONE,
         .unfused = desc->unfused,
+        .position = desc->position,
         .profiler = desc->profiler,
     };
     state->headless = desc->headless;
@@ -96,7 +97,7 @@ static bool load_content(Start *start) {
 
 static bool check_position(Start *start) {
     const KeelProject *project = start->engine->state->project;
-    if (!project || !project->position) {
+    if (!project || !project->position || start->desc->position) {
         return true;
     }
     const KeelType *type = keel_type_find(project->position);

@@ -64,6 +64,8 @@ typedef struct KeelEngineDesc {
     const char *engine_plugins;
     /// The id of the first level. By default the project's, or else an empty world.
     const char *level;
+    /// The fragment that says where an entity is. By default the project's, if it names one.
+    const KeelType *position;
     /// Class defaults, each as `Type.field=VALUE`, applied after the project's.
     const char *const *settings;
     size_t setting_count;
