@@ -29,7 +29,8 @@ foreach(folder IN LISTS plugin_folders)
   list(APPEND plugins ${plugin})
 endforeach()
 file(GLOB game_folders CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/samples/*/source/*" "${PROJECT_SOURCE_DIR}/tests/keel/*/source/*")
+  "${PROJECT_SOURCE_DIR}/samples/*/source/*" "${PROJECT_SOURCE_DIR}/tests/keel/*/source/*"
+  "${PROJECT_SOURCE_DIR}/samples/mass/*/source/*")
 foreach(folder IN LISTS game_folders)
   keel_add_project_module("${folder}" game ${plugins})
 endforeach()

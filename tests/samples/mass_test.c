@@ -24,6 +24,11 @@ static const struct {
     // Alarms at 0 and 2, and relief 3 seconds after each.
     {"signals", "0 s: guard 7 hears the alarm\n2 s: guard 42 hears the alarm\n"
                 "3 s: guard 7 is relieved\n5 s: guard 42 is relieved\n"},
+    // The wolves are 5 and 6 away, then 4.1 and 2, then 6.4 and 2, then 9.8 and 6.
+    {"spatial_grid", "the sheep at 0 sees 1\nthe sheep at 4 sees 2\nthe sheep at 8 sees 1\n"
+                     "the sheep at 12 sees 0\n"},
+    {"spawners", "trees: (0, 0) (10, 0) (0, 10) (10, 10)\nsteps: (0, 0) (1, 2) (2, 4) (3, 6)\n"
+                 "4 trees felled\n4 steps left\n"},
 };
 
 TEST(each_sample_prints_what_follows_from_its_source) {
@@ -32,6 +37,13 @@ TEST(each_sample_prints_what_follows_from_its_source) {
         assert_string_equal(sample.output, samples[i].output);
         assert_string_equal(sample.errors, "");
     }
+}
+
+TEST(a_config_inherits_its_parents_height_and_changes_its_trait) {
+    const char *project = test_copy_project(SOURCES "/traits", "traits");
+    assert_string_equal(
+        assert_exits(0, KEEL_COMMAND, "run", project, "--headless", "--frames=2").output,
+        "up by 1 to 11\nup by 5 to 15\nup by 1 to 12\nup by 5 to 20\n");
 }
 
 TEST(every_sample_is_tested_and_listed) {
@@ -52,6 +64,7 @@ TEST(every_sample_is_tested_and_listed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_sample_prints_what_follows_from_its_source),
+        cmocka_unit_test(a_config_inherits_its_parents_height_and_changes_its_trait),
         cmocka_unit_test(every_sample_is_tested_and_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
