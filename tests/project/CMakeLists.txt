@@ -28,6 +28,13 @@ foreach(folder IN LISTS plugin_folders)
   keel_add_project_module("${folder}" plugin)
   list(APPEND plugins ${plugin})
 endforeach()
+set(speech_plugins "${PROJECT_SOURCE_DIR}/samples/speech/plugins")
+keel_add_project_module("${speech_plugins}/speech/source/speech" speech)
+list(APPEND plugins ${speech})
+foreach(folder "${speech_plugins}/espeak/source/espeak" "${speech_plugins}/flite/source/flite"
+               "${PROJECT_SOURCE_DIR}/tests/speech/beep/source/beep")
+  keel_add_project_module("${folder}" backend ${speech})
+endforeach()
 file(GLOB game_folders CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/samples/*/source/*" "${PROJECT_SOURCE_DIR}/tests/keel/*/source/*"
   "${PROJECT_SOURCE_DIR}/samples/mass/*/source/*")

@@ -1,0 +1,1 @@
+keel_add_test(speech LIBRARIES keel_test_command)
