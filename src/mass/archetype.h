@@ -36,7 +36,8 @@ typedef struct Edge {
 typedef struct Shortcut {
     const KeelType *type;
     Archetype *to;
-    uint32_t column, column_count; ///< The type's and all, in the larger archetype.
+    uint32_t column; ///< In the larger archetype. A tag's is past the last.
+    bool is_tag;
 } Shortcut;
 
 /// A processor that runs on an archetype.

@@ -45,7 +45,7 @@ static void offer_shortcut(World *world, Archetype *from, Edge edge, bool adds) 
         (flags & (KEEL_TYPE_FRAGMENT | KEEL_TYPE_TAG)) &&
         !keel_observers_watch(world, larger, adds ? TRIGGER_ADD : TRIGGER_REMOVE, edge.type)) {
         uint32_t column = flags & KEEL_TYPE_TAG ? larger->column_count : edge.index;
-        from->shortcuts[adds] = (Shortcut){edge.type, edge.to, column, larger->column_count};
+        from->shortcuts[adds] = (Shortcut){edge.type, edge.to, column, flags & KEEL_TYPE_TAG};
     }
 }
 

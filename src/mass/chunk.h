@@ -39,8 +39,11 @@ KEEL_ALWAYS_INLINE char *keel_cell_at(const Cell *cell, size_t row) {
 
 /// Copies from `piece` to twice `piece` bytes, as two pieces that may overlap.
 KEEL_ALWAYS_INLINE void keel_copy_ends(char *to, const char *from, size_t size, size_t piece) {
-    __builtin_memmove(to, from, piece);
-    __builtin_memmove(to + size - piece, from + size - piece, piece);
+    uint64_t head = 0, tail = 0;
+    __builtin_memcpy(&head, from, piece);
+    __builtin_memcpy(&tail, from + size - piece, piece);
+    __builtin_memcpy(to, &head, piece);
+    __builtin_memcpy(to + size - piece, &tail, piece);
 }
 
 /// `memcpy` without the call, for the sizes that fragments have. A value may be copied onto itself.

@@ -51,8 +51,7 @@ static KEEL_NO_INLINE void run_with_bookkeeping(const Run *run, const Visit *vis
     }
 }
 
-KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t worker) {
-
+static KEEL_NO_INLINE void run_matches(const Run *run, const Visit *visit, uint32_t worker) {
     void *const *arguments = visit->chunk->arguments;
     size_t rows = visit->chunk->count;
     const Match *end = visit->matches + visit->match_count;
@@ -65,21 +64,33 @@ KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t w
     }
 }
 
+KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t worker) {
+    if (visit->only_loop) {
+        visit->only_loop(visit->arguments, visit->chunk->count, &keel_plain_context);
+    } else {
+        run_matches(run, visit, worker);
+    }
+}
+
 static void run_visits(const Run *run, const Pass *pass, size_t begin, size_t end,
                        uint32_t worker) {
     uint64_t start = keel_profile_now(run->world);
+    const Visit *visits = pass->visits.items;
     bool streams = pass->rows >= STREAMING_ROWS;
+    if (!streams && pass->rows < pass->visits.count * LONG_COLUMN_ROWS) {
+        for (size_t i = begin; i < end; i++) {
+            run_visit(run, &visits[i], worker);
+        }
+        begin = end;
+    }
     for (size_t i = begin; i < end; i++) {
-        const Visit *visit = &pass->visits.items[i];
-        const Visit *next = i + 1 < pass->visits.count ? visit + 1 : NULL;
-        if (streams && visit->may_tile) {
-            keel_visit_in_tiles(visit, next);
-            continue;
-        }
-        if (next && (streams || visit->chunk->count >= LONG_COLUMN_ROWS)) {
+        const Visit *next = i + 1 < pass->visits.count ? &visits[i + 1] : NULL;
+        if (streams && visits[i].may_tile) {
+            keel_visit_in_tiles(&visits[i], next);
+        } else {
             keel_visit_prefetch(next);
+            run_visit(run, &visits[i], worker);
         }
-        run_visit(run, visit, worker);
     }
     keel_profile_work(run->world, pass->name.chars, worker, start);
 }

@@ -109,6 +109,7 @@ static Visit first_visit(const Match *matches, uint32_t count, uint32_t ordinal)
         visit.may_tile &= matches[i].may_tile;
         argument_count += matches[i].step->arguments.count;
     }
+    visit.only_loop = visit.match_count == 1 ? matches->plain_loop : NULL;
     visit.may_tile &= visit.match_count > 1 && argument_count <= MAX_TILED_ARGUMENTS;
     return visit;
 }
@@ -119,6 +120,7 @@ static void add_visits(Pass *pass, const Archetype *archetype, Visit visit) {
         if (!visit.chunk->arguments) {
             bind(visit.chunk);
         }
+        visit.arguments = visit.chunk->arguments + visit.matches->first_argument;
         pass->rows += visit.chunk->count;
         keel_array_add(&pass->visits, visit);
     }

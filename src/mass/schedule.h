@@ -9,6 +9,8 @@
 typedef struct Visit {
     Chunk *chunk;
     const Match *matches;
+    KeelLoop *only_loop; ///< If there is one match and it is plain, its loop and arguments.
+    void *const *arguments;
     uint64_t columns; ///< A bit for each of the first 64 that the loops use.
     uint32_t match_count;
     uint32_t ordinal; ///< The chunk's place in storage order.

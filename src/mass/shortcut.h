@@ -16,17 +16,17 @@ KEEL_ALWAYS_INLINE Chunk *keel_shortcut_room(const Archetype *archetype) {
     return KEEL_LIKELY(chunk && chunk->count < chunk->capacity) ? chunk : NULL;
 }
 
-/// Moves a value from `row` to `target`, and the one in the `last` row into its place.
-KEEL_ALWAYS_INLINE void keel_shortcut_shift(char *target, const Cell *cell, size_t row,
-                                            size_t last) {
-    size_t size = cell->stride;
-    char *hole = cell->data + row * size;
-    const char *tail = cell->data + last * size;
+/// Copies a row's value to `target`, and the last row's into its place.
+KEEL_ALWAYS_INLINE void keel_shortcut_shift(const Cell *target, size_t to_row, const Cell *source,
+                                            size_t row, size_t last) {
+    size_t size = source->stride;
+    char *hole = source->data + row * size, *to = target->data + to_row * size;
+    const char *tail = source->data + last * size;
     if (KEEL_LIKELY(size - 8 <= 8)) {
-        keel_copy_ends(target, hole, size, 8);
+        keel_copy_ends(to, hole, size, 8);
         keel_copy_ends(hole, tail, size, 8);
     } else {
-        keel_copy_small(target, hole, size);
+        keel_copy_small(to, hole, size);
         keel_copy_small(hole, tail, size);
     }
 }
@@ -40,31 +40,40 @@ KEEL_ALWAYS_INLINE bool keel_shortcut_cross(World *world, KeelEntity entity, con
     }
     Chunk *from = row.chunk;
     const Shortcut *shortcut = &from->archetype->shortcuts[adds];
-    Chunk *to =
-        KEEL_LIKELY(shortcut->type == type && type) ? keel_shortcut_room(shortcut->to) : NULL;
+    if (KEEL_UNLIKELY(shortcut->type != type) || KEEL_UNLIKELY(!shortcut->to)) {
+        return false;
+    }
+    Chunk *to = keel_shortcut_room(shortcut->to);
     if (!to) {
         return false;
     }
-    uint32_t last = --from->count, to_row = to->count++;
+    size_t last = --from->count, to_row = to->count++;
     to->arrived = storage->clock;
     storage->revision++;
-    keel_storage_seat(storage, from->entities[last], from, row.index);
-    keel_storage_seat(storage, entity, to, to_row);
+    KeelSlot *slots = storage->slots.items;
+    KeelEntity filler = from->entities[row.index] = from->entities[last];
+    to->entities[to_row] = entity;
+    slots[filler.index].location = slots[entity.index].location;
+    slots[entity.index].location = to->id << KEEL_ROW_BITS | (uint32_t)to_row;
 
     const Cell *source = from->cells, *target = to->cells;
-    const Cell *odd = (adds ? target : source) + shortcut->column;
-    for (const Cell *end = (adds ? target : source) + shortcut->column_count;
-         (adds ? target : source) < end;) {
-        if (adds && target == odd) {
-            keel_copy_small(keel_cell_at(target, to_row), type->defaults, target->stride);
-            target++;
-        } else if (!adds && source == odd) {
-            keel_copy_small(keel_cell_at(source, row.index), keel_cell_at(source, last),
-                            source->stride);
-            source++;
-        } else {
-            keel_shortcut_shift(keel_cell_at(target++, to_row), source++, row.index, last);
-        }
+    const Cell *odd = source + shortcut->column, *end = source + from->archetype->column_count;
+    while (source < odd) {
+        keel_shortcut_shift(target++, to_row, source++, row.index, last);
+    }
+    if (shortcut->is_tag) {
+        return true;
+    }
+    if (adds) {
+        keel_copy_small(keel_cell_at(target, to_row), type->defaults, target->stride);
+        target++;
+    } else {
+        keel_copy_small(keel_cell_at(source, row.index), keel_cell_at(source, last),
+                        source->stride);
+        source++;
+    }
+    while (source < end) {
+        keel_shortcut_shift(target++, to_row, source++, row.index, last);
     }
     return true;
 }

@@ -17,10 +17,10 @@
 /// What the loops get that use no commands, random numbers or cause.
 extern const KeelLoopContext keel_plain_context;
 
-/// Starts fetching the first lines of the columns that a visit uses. The processor's own
+/// Starts fetching the first lines of the columns that a visit, if any, uses. The processor's own
 /// prefetcher takes over from there, but cannot guess where a column begins.
 KEEL_ALWAYS_INLINE void keel_visit_prefetch(const Visit *visit) {
-    for (uint64_t columns = visit->columns; columns; columns &= columns - 1) {
+    for (uint64_t columns = visit ? visit->columns : 0; columns; columns &= columns - 1) {
         const char *first = visit->chunk->cells[__builtin_ctzll(columns)].data;
         __builtin_prefetch(first, 0, 2);
         __builtin_prefetch(first + CACHE_LINE, 0, 2);

@@ -151,9 +151,9 @@ TEST(loops_become_256_bit_code_at_the_usual_optimisation) {
             const char *assembly =
                 expect_success(run_in(folder, compilers[i], "-O2", "-ffp-contract=off", "-S", "-o-",
                                       INCLUDE_FLAGS, "game.c.gen.c"));
-            expect_wide_loop(assembly, "\nkeel_gen_rows_avx2_move");
-            expect_wide_loop(assembly, "\nkeel_gen_rows_avx2_blow");
-            KeelString baseline = assembly_of(assembly, "\nkeel_gen_rows_baseline_move");
+            expect_wide_loop(assembly, "\nkeel_gen_loop_avx2_move");
+            expect_wide_loop(assembly, "\nkeel_gen_loop_avx2_blow");
+            KeelString baseline = assembly_of(assembly, "\nkeel_gen_loop_baseline_move");
             assert_null(strstr(baseline.chars, "ymm"));
             keel_string_free(&baseline);
         }

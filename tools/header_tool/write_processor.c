@@ -91,15 +91,16 @@ static void write_body(Output *output, const char *name, const LoopLists *lists)
 
 static void write_variant(Output *output, const char *name, const LoopLists *lists,
                           const char *variant, const char *attributes) {
-    output_line(output, "%s void keel_gen_rows_%s_%s(%s) {\n    keel_gen_body_%s(%s);\n}\n",
+    output_line(output,
+                "%s KEEL_LOOP_ROWS void keel_gen_rows_%s_%s(%s) {\n    keel_gen_body_%s(%s);\n}\n",
                 attributes, variant, name, lists->parameters.chars, name, lists->forwarded.chars);
     output_line(output,
-                "static void keel_gen_loop_%s_%s(void *const *keel_arguments, size_t keel_count, "
+                "%s void keel_gen_loop_%s_%s(void *const *keel_arguments, size_t keel_count, "
                 "const KeelLoopContext *keel_context) {\n"
                 "    (void)keel_arguments, (void)keel_context;\n"
                 "    keel_gen_rows_%s_%s(%s);\n"
                 "}",
-                variant, name, variant, name, lists->unpacked.chars);
+                attributes, variant, name, variant, name, lists->unpacked.chars);
 }
 
 static void write_arguments(Output *output, const Function *function) {

@@ -18,10 +18,14 @@
 #define KEEL_LOOP_OPTIMIZED
 #endif
 
-/// The variant for every processor. It is never inlined, since gcc would then forget `restrict`.
-#define KEEL_LOOP_BASELINE static KEEL_NO_INLINE KEEL_LOOP_OPTIMIZED __attribute__((flatten))
+/// The variant for every processor.
+#define KEEL_LOOP_BASELINE static KEEL_LOOP_OPTIMIZED
 
 #if defined(__x86_64__) || defined(__i386__)
 /// The variant for AVX2. It leaves out FMA, which rounds differently.
 #define KEEL_LOOP_AVX2 KEEL_LOOP_BASELINE __attribute__((target("avx2")))
 #endif
+
+/// The function of a variant whose parameters carry `restrict`. It must not be `always_inline`, or
+/// gcc would merge it into its caller before noting that.
+#define KEEL_LOOP_ROWS __attribute__((flatten))
