@@ -32,7 +32,7 @@ static const KeelType *common_type(const Types *some, const Types *others) {
     for (size_t i = 0; i < some->count; i++) {
         for (size_t k = 0; k < others->count; k++) {
             const KeelType *a = some->items[i], *b = others->items[k];
-            if (keel_type_is_a(a, b) || keel_type_is_a(b, a)) {
+            if (a->depth > b->depth ? keel_type_is_a(a, b) : keel_type_is_a(b, a)) {
                 return a;
             }
         }
