@@ -232,19 +232,23 @@ TEST(a_template_is_built_once_until_it_is_forgotten_and_keeps_its_writable_value
     KeelWorld *world = start("");
     builds = 0;
     keel_entity_spawn(world, config("guard"));
-    KeelString holders = keel_object_why_alive(keel_world_template(world, config("guard"), NULL));
-    assert_contains(keel_string_chars(&holders), "templates");
-    keel_string_free(&holders);
+    keel_heap_collect(engine, NULL);
     keel_entity_spawn_many(world, config("guard"), KEEL_NO_VALUES, 2, NULL);
     assert_int_equal(builds, 1);
+    assert_health(2, 70, 2);
     nth(0, Squad)->morale++;
 
     ((Living *)config("guard")->traits.items[0])->health = 9;
     keel_world_forget_templates(world);
+    keel_heap_collect(engine, NULL);
     keel_entity_spawn(world, config("guard"));
     assert_int_equal(builds, 2);
     assert_health(3, 9, 2);
     assert_int_equal(nth(3, Squad)->morale, 6);
+
+    assert_true(keel_world_refresh_processors(world, NULL));
+    keel_entity_spawn(world, config("guard"));
+    assert_int_equal(builds, 3);
 }
 
 TEST(a_spawner_overrides_what_a_trait_supplies_field_by_field) {
