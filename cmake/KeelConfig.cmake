@@ -1,4 +1,5 @@
-# What find_package(Keel) gives: Keel::Keel, keel_add_module, keel_reflect and KEEL_PLUGINS.
+# What find_package(Keel) gives: Keel::Keel, keel_add_module, keel_add_program, keel_reflect and
+# KEEL_PLUGINS.
 
 include("${CMAKE_CURRENT_LIST_DIR}/KeelTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KeelModule.cmake")

@@ -6,7 +6,8 @@ include(CMakePackageConfigHelpers)
 set(package lib/cmake/Keel)
 set(built_package "${PROJECT_BINARY_DIR}/${package}")
 
-foreach(file KeelConfig.cmake KeelModule.cmake KeelReflect.cmake)
+foreach(file KeelConfig.cmake KeelLink.cmake KeelModule.cmake KeelReflect.cmake
+             project/Bundle.cmake project/Game.cmake)
   configure_file(cmake/${file} "${built_package}/${file}" COPYONLY)
 endforeach()
 configure_file(cmake/project/CMakeLists.txt.in "${built_package}/project/CMakeLists.txt" @ONLY)
@@ -14,15 +15,17 @@ write_basic_package_version_file("${built_package}/KeelConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion)
 install(DIRECTORY "${built_package}/" DESTINATION ${package} PATTERN KeelTargets.cmake EXCLUDE)
 
-install(TARGETS keel keel_usage keel-header-tool EXPORT KeelTargets
+install(TARGETS keel keel_usage keel_player keel-header-tool EXPORT KeelTargets
   RUNTIME DESTINATION bin
-  LIBRARY DESTINATION lib)
+  LIBRARY DESTINATION lib
+  ARCHIVE DESTINATION lib)
 install(TARGETS keel_command RUNTIME DESTINATION bin)
 install(EXPORT KeelTargets NAMESPACE Keel:: DESTINATION ${package})
 export(EXPORT KeelTargets NAMESPACE Keel:: FILE "${built_package}/KeelTargets.cmake")
 
 install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" DESTINATION include
   FILES_MATCHING PATTERN "*.h")
+configure_file(LICENSE share/keel/LICENSE COPYONLY)
 install(FILES LICENSE DESTINATION share/keel)
 
 # Ships a folder of the checkout as share/keel/<its name>.

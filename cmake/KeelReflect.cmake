@@ -3,22 +3,26 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
-# keel_reflect(<target> MODULE <name> [LOADABLE] [ROOT <dir>]
+# keel_reflect(<target> MODULE <name> [LOADABLE] [UNITY] [ROOT <dir>]
 #              [INCLUDE_ROOT <dir> OUTPUT_INCLUDE <dir>] SOURCES <files>...)
 #
 # Adds the sources to the target, which must be of the current folder, as the module <name>. Each .c
 # file is compiled through a generated one; files other than .c and .h are added as they are.
 #
 #   LOADABLE        The module is registered by whoever loads it, not when the program starts.
+#   UNITY           The sources are merged into few translation units; a clash of names is refused.
 #   ROOT            The folder that generated files mirror; by default the current source folder.
 #   INCLUDE_ROOT    Headers below it get their .gen.h at the same place below OUTPUT_INCLUDE.
 #
 # With CMAKE_EXPORT_COMPILE_COMMANDS, the compilation database lists the original .c files too.
 function(keel_reflect target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LOADABLE" "MODULE;ROOT;INCLUDE_ROOT;OUTPUT_INCLUDE"
-                        "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LOADABLE;UNITY"
+                        "MODULE;ROOT;INCLUDE_ROOT;OUTPUT_INCLUDE" "SOURCES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "keel_reflect(${target}) does not know: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if(arg_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
   endif()
   _keel_reflect_files(${target} stems)
   _keel_reflect_entry(${target} ${arg_MODULE} ${arg_LOADABLE} "${stems}")
@@ -70,16 +74,22 @@ function(_keel_reflect_file target source result)
   string(REPLACE "../" "__/" name "${name}")
   set(stem "${generated}/${arg_MODULE}/${name}")
   set(options "")
+  set(scope "")
   if(source MATCHES "\\.h$")
     _keel_place_header(${target} "${source}" "${name}" header options)
   else()
     set(header "${stem}.gen.h")
     _keel_list_original(${target} "${source}" "${header}")
+    if(arg_UNITY)
+      set(options --unity)
+      set(scope "${stem}.scope")
+      set_property(TARGET ${target} APPEND PROPERTY KEEL_SCOPE_FILES "${scope}")
+    endif()
   endif()
 
   add_custom_command(
     OUTPUT "${stem}.stamp"
-    BYPRODUCTS "${stem}.gen.c" "${stem}.names" "${header}"
+    BYPRODUCTS "${stem}.gen.c" "${stem}.names" "${header}" ${scope}
     COMMAND Keel::HeaderTool file "${source}" --module ${arg_MODULE} --name "${name}"
             --output "${stem}" --header "${header}" --flags "${flags}" ${options}
     DEPENDS "${source}" "${flags}" Keel::HeaderTool
@@ -186,6 +196,8 @@ endfunction()
 function(_keel_reflect_entry target module loadable stems)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}.gen/${module}.module")
   list(TRANSFORM stems APPEND .names OUTPUT_VARIABLE names)
+  get_property(scopes TARGET ${target} PROPERTY KEEL_SCOPE_FILES)
+  list(APPEND names ${scopes})
   if(CMAKE_GENERATOR MATCHES "Ninja")
     set(inputs "${names}")
   else()

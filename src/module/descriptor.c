@@ -33,15 +33,17 @@ static KeelString advise(const char *const *words, const char *wrong) {
     return advice;
 }
 
-static void check_key(ProjectReader *reader, const KeelNode *member, const char *const *keys) {
-    if (position_in(keys, member->key) != KEEL_NOT_FOUND) {
-        return;
+void keel_descriptor_check_keys(ProjectReader *reader, const KeelNode *object, const char *owner,
+                                const char *const *keys) {
+    for (size_t index = 0; index < object->count; index++) {
+        const KeelNode *member = &object->items[index];
+        if (strcmp(member->key, "$schema") != 0 && position_in(keys, member->key) == KEEL_NOT_FOUND) {
+            KeelString advice = advise(keys, member->key);
+            keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, keel_node_key_place(member),
+                            "%s has no field \"%s\"%s", owner, member->key, keel_string_chars(&advice));
+            keel_string_free(&advice);
+        }
     }
-    KeelString advice = advise(keys, member->key);
-    keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, keel_node_key_place(member),
-                    "%s has no field \"%s\"%s", keel_path_name(member->file), member->key,
-                    keel_string_chars(&advice));
-    keel_string_free(&advice);
 }
 
 const KeelNode *keel_descriptor_open(ProjectReader *reader, const char *folder, const char *name,
@@ -62,11 +64,7 @@ const KeelNode *keel_descriptor_open(ProjectReader *reader, const char *folder, 
                         "%s must hold an object, not %s", name, keel_node_kind_name(root->kind));
         return NULL;
     }
-    for (size_t index = 0; index < root->count; index++) {
-        if (strcmp(root->items[index].key, "$schema") != 0) {
-            check_key(reader, &root->items[index], keys);
-        }
-    }
+    keel_descriptor_check_keys(reader, root, name, keys);
     return root;
 }
 
@@ -82,7 +80,7 @@ const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *de
     return member;
 }
 
-static KeelMention read_mention(ProjectReader *reader, const KeelNode *string, const char *key) {
+KeelMention keel_descriptor_mention(ProjectReader *reader, const KeelNode *string, const char *key) {
     KeelMention mention = {keel_node_string(string), keel_node_place(string)};
     if (!mention.name || !mention.name[0]) {
         keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, mention.place, "\"%s\" cannot hold %s",
@@ -95,7 +93,7 @@ static KeelMention read_mention(ProjectReader *reader, const KeelNode *string, c
 KeelMention keel_descriptor_text(ProjectReader *reader, const KeelNode *descriptor,
                                  const char *key) {
     const KeelNode *string = keel_descriptor_member(reader, descriptor, key, KEEL_NODE_STRING);
-    return string ? read_mention(reader, string, key) : (KeelMention){0};
+    return string ? keel_descriptor_mention(reader, string, key) : (KeelMention){0};
 }
 
 unsigned keel_descriptor_choice(ProjectReader *reader, const KeelNode *descriptor, const char *key,
@@ -115,6 +113,19 @@ unsigned keel_descriptor_choice(ProjectReader *reader, const KeelNode *descripto
     return otherwise;
 }
 
+bool keel_descriptor_add_name(ProjectReader *reader, KeelMentions *names, KeelMention mention,
+                              const char *key) {
+    if (!mention.name) {
+        return false;
+    }
+    if (keel_mentions_contain(names, mention.name)) {
+        return keel_errors_add(&reader->errors, KEEL_ERROR_DUPLICATE, mention.place,
+                               "\"%s\" lists \"%s\" twice; remove one", key, mention.name);
+    }
+    keel_array_add(names, mention);
+    return true;
+}
+
 KeelMentions keel_descriptor_names(ProjectReader *reader, const KeelNode *descriptor,
                                    const char *key) {
     KeelMentions names = {0};
@@ -127,13 +138,7 @@ KeelMentions keel_descriptor_names(ProjectReader *reader, const KeelNode *descri
                             keel_node_kind_name(item->kind));
             continue;
         }
-        KeelMention mention = read_mention(reader, item, key);
-        if (mention.name && keel_mentions_contain(&names, mention.name)) {
-            keel_errors_add(&reader->errors, KEEL_ERROR_DUPLICATE, mention.place,
-                            "\"%s\" lists \"%s\" twice; remove one", key, mention.name);
-        } else if (mention.name) {
-            keel_array_add(&names, mention);
-        }
+        keel_descriptor_add_name(reader, &names, keel_descriptor_mention(reader, item, key), key);
     }
     return names;
 }

@@ -28,6 +28,10 @@ const char *keel_descriptor_keep(ProjectReader *reader, KeelString text);
 const KeelNode *keel_descriptor_open(ProjectReader *reader, const char *folder, const char *name,
                                      const char *const *keys);
 
+/// Reports each key of `object` that is not among `keys`. `owner` names the object in the message.
+void keel_descriptor_check_keys(ProjectReader *reader, const KeelNode *object, const char *owner,
+                                const char *const *keys);
+
 /// The member `key` if it is there and of that kind; otherwise null.
 const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *descriptor,
                                        const char *key, KeelNodeKind kind);
@@ -35,6 +39,13 @@ const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *de
 /// The text of the member `key`. Its name is null if it is absent or faulty.
 KeelMention keel_descriptor_text(ProjectReader *reader, const KeelNode *descriptor,
                                  const char *key);
+
+/// The text of a string that belongs to the member `key`. Its name is null if it is faulty.
+KeelMention keel_descriptor_mention(ProjectReader *reader, const KeelNode *string, const char *key);
+
+/// Adds to the names of the array `key`. False if the mention is faulty or they have it already.
+bool keel_descriptor_add_name(ProjectReader *reader, KeelMentions *names, KeelMention mention,
+                              const char *key);
 
 /// The position in `words`, a list ended by null, of the text of the member `key`; or `otherwise`
 /// if it is absent or faulty.

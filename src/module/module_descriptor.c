@@ -12,7 +12,14 @@ static const char *const kind_names[] = {
     [KEEL_MODULE_RUNTIME] = "runtime",
     [KEEL_MODULE_GAME] = "game",
     [KEEL_MODULE_PRIMARY_GAME] = "primary_game",
+ [KEEL_MODULE_APPLICATION] = "application",
+ NULL,
 };
+
+/// In the order of `KeelModuleUse`, after its first.
+static const char *const use_names[] = {"development", "editor", NULL};
+
+static const char *const unity_names[] = {"auto", "on", "off", NULL};
 
 static const char *const phase_names[] = {
     "earliest",     "post_config",      "pre_default", "default",
@@ -48,26 +55,63 @@ static void check_sole_primary(ProjectReader *reader, KeelPlace place) {
 }
 
 static KeelModuleKind read_kind(ProjectReader *reader, const KeelNode *root, const char *plugin) {
-    KeelMention written = keel_descriptor_text(reader, root, "kind");
-    if (!written.name || strcmp(written.name, kind_names[KEEL_MODULE_RUNTIME]) == 0) {
-        return KEEL_MODULE_RUNTIME;
+    KeelModuleKind kind =
+        keel_descriptor_choice(reader, root, "kind", kind_names, KEEL_MODULE_RUNTIME);
+    if (kind == KEEL_MODULE_RUNTIME) {
+        return kind;
     }
+    KeelPlace place = keel_node_place(keel_node_member(root, "kind"));
     if (plugin) {
-        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, written.place,
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, place,
                         "a plugin's module must be of the kind \"runtime\", not \"%s\"",
-                        written.name);
+                        kind_names[kind]);
         return KEEL_MODULE_RUNTIME;
     }
-    if (strcmp(written.name, kind_names[KEEL_MODULE_PRIMARY_GAME]) == 0) {
-        check_sole_primary(reader, written.place);
-        return KEEL_MODULE_PRIMARY_GAME;
+    if (kind == KEEL_MODULE_PRIMARY_GAME) {
+        check_sole_primary(reader, place);
     }
-    if (strcmp(written.name, kind_names[KEEL_MODULE_GAME]) != 0) {
-        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, written.place,
-                        "there is no kind \"%s\"; use \"primary_game\", \"game\" or \"runtime\"",
-                        written.name);
+    return kind;
+}
+
+static KeelModuleUse read_use(ProjectReader *reader, const KeelNode *root, KeelModuleKind kind) {
+    const KeelNode *only = keel_node_member(root, "only");
+    if (!only) {
+        return KEEL_USE_ALWAYS;
     }
-    return KEEL_MODULE_GAME;
+    if (kind == KEEL_MODULE_PRIMARY_GAME) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, keel_node_key_place(only),
+                        "the primary_game module is always shipped; remove \"only\"");
+    }
+    return KEEL_USE_DEVELOPMENT + keel_descriptor_choice(reader, root, "only", use_names, 0);
+}
+
+static KeelUnity read_unity(ProjectReader *reader, const KeelNode *root) {
+    const KeelNode *unity = keel_node_member(root, "unity");
+    if (unity && unity->kind == KEEL_NODE_BOOL) {
+        return unity->text[0] == 't' ? KEEL_UNITY_ON : KEEL_UNITY_OFF;
+    }
+    return keel_descriptor_choice(reader, root, "unity", unity_names, KEEL_UNITY_AUTO);
+}
+
+static void read_depends(ProjectReader *reader, const KeelNode *root, KeelProjectModule *module) {
+    module->depends = keel_descriptor_names(reader, root, "depends");
+    module->private_depends = keel_descriptor_names(reader, root, "private_depends");
+    for (size_t index = 0; index < module->private_depends.count; index++) {
+        KeelMention hidden = module->private_depends.items[index];
+        if (keel_mentions_contain(&module->depends, hidden.name)) {
+            keel_errors_add(&reader->errors, KEEL_ERROR_DUPLICATE, hidden.place,
+                            "\"%s\" is in both \"depends\" and \"private_depends\"; remove one",
+                            hidden.name);
+        } else {
+            keel_array_add(&module->depends, hidden);
+        }
+    }
+}
+
+/// A dependency that nobody wrote must not start a module early, or ship one.
+static bool may_depend_unasked(const KeelProjectModule *module, const KeelProjectModule *other) {
+    return module->kind != KEEL_MODULE_APPLICATION && other->use <= module->use &&
+           other->phase != KEEL_LOADING_NONE && other->phase <= module->phase;
 }
 
 static void depend_on_plugins(const KeelProject *project, KeelProjectModule *module,
@@ -77,7 +121,7 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
         for (size_t position = 0; position < project->modules.count; position++) {
             const KeelProjectModule *other = &project->modules.items[position];
             if (other->plugin && strcmp(other->plugin, plugin.name) == 0 &&
-                other->phase != KEEL_LOADING_NONE && other->phase <= module->phase &&
+                may_depend_unasked(module, other) &&
                 !keel_mentions_contain(&module->depends, other->name)) {
                 keel_array_add(&module->depends, (KeelMention){other->name, plugin.place});
             }
@@ -87,7 +131,7 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
 
 static void read_module(ProjectReader *reader, const char *folder, const char *plugin,
                         const KeelMentions *needed_plugins) {
-    static const char *const keys[] = {"kind", "phase", "depends", "libraries", NULL};
+    static const char *const keys[] = {"kind", "phase", "depends", "private_depends", "only", "unity", "libraries", NULL};
     KeelProjectModule module = {.name = keel_path_name(folder), .folder = folder, .plugin = plugin};
     module.place.file = keel_descriptor_keep(reader, keel_path_join(folder, "module.json"));
     if (!keel_file_exists(module.place.file)) {
@@ -111,7 +155,9 @@ static void read_module(ProjectReader *reader, const char *folder, const char *p
     check_name(reader, &module);
     module.kind = read_kind(reader, root, plugin);
     module.phase = keel_descriptor_choice(reader, root, "phase", phase_names, KEEL_LOADING_DEFAULT);
-    module.depends = keel_descriptor_names(reader, root, "depends");
+module.use = read_use(reader, root, module.kind);
+module.unity = read_unity(reader, root);
+read_depends(reader, root, &module);
     module.libraries = keel_descriptor_names(reader, root, "libraries");
     depend_on_plugins(reader->project, &module, needed_plugins);
     keel_array_add(&reader->project->modules, module);
@@ -154,12 +200,23 @@ static void check_dependency(ProjectReader *reader, const KeelProjectModule *mod
                         "module \"%s\" depends on \"%s\", but there is no such module%s",
                         module->name, wanted.name,
                         suggestion.best ? keel_suggestion_text(&suggestion)
-                                        : "; if it is a plugin's, list the plugin in project.json");
+                                        : "; if it is a plugin's, enable the plugin in project.json");
     } else if (module->plugin && !found->plugin) {
         keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, wanted.place,
                         "plugin \"%s\" cannot depend on the project's module \"%s\"; move what "
                         "they share into a plugin",
                         module->plugin, wanted.name);
+    } else if (found->kind == KEEL_MODULE_APPLICATION) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, wanted.place,
+                        "%s makes \"%s\" an application, which nothing can depend on; move what "
+                        "they share into a module of its own",
+                        found->place.file, wanted.name);
+    } else if (found->use > module->use) {
+        const char *use = use_names[found->use - KEEL_USE_DEVELOPMENT];
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, wanted.place,
+                        "%s has \"only\": \"%s\", so module \"%s\" cannot depend on it; give this "
+                        "one the same, or remove the dependency",
+                        found->place.file, use, module->name);
     }
 }
 

@@ -1,9 +1,12 @@
 // Starts and stops the modules of a set.
 #include "module/modules_state.h"
+#include "module/program_modules.h"
 
 #include <keel/core/memory.h>
 
 #include <string.h>
+
+typedef KEEL_ARRAY(const KeelFunction *) Hooks;
 
 static _Thread_local KeelModules *current;
 
@@ -24,30 +27,58 @@ KeelModules *keel_modules_current(void) {
     return current;
 }
 
-/// A null `module` stands for the linked modules that the project does not list.
-static bool belongs_to(const KeelModules *modules, const KeelFunction *function,
-                       const KeelRegistration *module) {
-    const KeelRegistration *owner = function->registration;
-    if (module) {
-        return owner == module;
+/// Where a linked module starts among those of the program: its dependencies in their order, then
+/// the rest together. `KEEL_NOT_FOUND` for one that starts with the project's, or not at all.
+static size_t program_rank(const KeelModules *modules, const KeelRegistration *module) {
+    size_t position = keel_program_dependency_position(module->name);
+    if (position != KEEL_NOT_FOUND) {
+        return position;
     }
-    return !owner->loadable && !keel_project_find_module(modules->project, owner->name);
+    const KeelProjectModule *listed = keel_project_find_module(modules->project, module->name);
+    bool is_the_programs = !module->loadable && (!listed || listed->kind == KEEL_MODULE_APPLICATION);
+    return is_the_programs ? keel_program_dependency_count() : KEEL_NOT_FOUND;
 }
 
-static void run_hooks(KeelModules *modules, const KeelRegistration *module, KeelFunctionRole role) {
-    KeelModules *outer = enter(modules);
+/// Adds the hooks of `module` that have that rank; with a null one, those of every module.
+static void add_hooks(const KeelModules *modules, const KeelRegistration *module, size_t rank,
+                      KeelFunctionRole role, Hooks *hooks) {
     KeelFunctionList all = keel_function_list_all();
-    for (size_t step = 0; step < all.count; step++) {
-        const KeelFunction *hook =
-            all.items[role == KEEL_ROLE_STARTUP ? step : all.count - 1 - step];
-        KeelError error;
-        if (hook->role == role && belongs_to(modules, hook, module) &&
-            !keel_function_call(hook, KEEL_NO_VALUES, KEEL_NO_RESULT, &error)) {
-            keel_panic("the module hook %s cannot be called: %s", hook->full_name, error.cause);
+    for (size_t index = 0; index < all.count; index++) {
+        const KeelFunction *function = all.items[index];
+        if (function->role == role && (!module || function->registration == module) &&
+            program_rank(modules, function->registration) == rank) {
+            keel_array_add(hooks, function);
         }
     }
     keel_free((void *)all.items);
+}
+
+/// A null `module` stands for the program's.
+static Hooks list_hooks(const KeelModules *modules, const KeelRegistration *module,
+                        KeelFunctionRole role) {
+    Hooks hooks = {0};
+    if (module) {
+        add_hooks(modules, module, KEEL_NOT_FOUND, role, &hooks);
+    }
+    for (size_t rank = 0; !module && rank <= keel_program_dependency_count(); rank++) {
+        add_hooks(modules, NULL, rank, role, &hooks);
+    }
+    return hooks;
+}
+
+static void run_hooks(KeelModules *modules, const KeelRegistration *module, KeelFunctionRole role) {
+    Hooks hooks = list_hooks(modules, module, role);
+    KeelModules *outer = enter(modules);
+    for (size_t step = 0; step < hooks.count; step++) {
+        const KeelFunction *hook =
+            hooks.items[role == KEEL_ROLE_STARTUP ? step : hooks.count - 1 - step];
+        KeelError error;
+        if (!keel_function_call(hook, KEEL_NO_VALUES, KEEL_NO_RESULT, &error)) {
+            keel_panic("the module hook %s cannot be called: %s", hook->full_name, error.cause);
+        }
+    }
     leave(outer);
+    keel_array_free(&hooks);
 }
 
 static size_t start_position(const KeelModules *modules, const char *name) {

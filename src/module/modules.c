@@ -1,28 +1,12 @@
 // Loads and unloads the modules of a set.
 #include "module/modules_state.h"
+#include "module/program_modules.h"
 
 #include <keel/core/memory.h>
 #include <keel/core/platform/path.h>
 #include <keel/core/suggest.h>
 
 #include <string.h>
-
-static KeelLinkedModule *built_in;
-
-void keel_modules_add_built_in(KeelLinkedModule *module) {
-    module->next = __atomic_load_n(&built_in, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(&built_in, &module->next, module, true, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED)) {
-    }
-}
-
-static const KeelModuleDesc *find_in_program(const char *name) {
-    const KeelLinkedModule *module = __atomic_load_n(&built_in, __ATOMIC_ACQUIRE);
-    while (module && strcmp(module->entry()->name, name) != 0) {
-        module = module->next;
-    }
-    return module ? module->entry() : keel_type_find_linked(name);
-}
 
 static const KeelModuleDesc *open_library(const char *name, const char *folder,
                                           KeelLibrary **library, KeelError *error) {
@@ -67,7 +51,7 @@ static bool load_module(KeelModules *modules, const char *name, KeelError *error
             return false;
         }
     }
-    const KeelModuleDesc *desc = find_in_program(name);
+    const KeelModuleDesc *desc = keel_program_find_module(name);
     if (!desc) {
         desc = open_library(name, keel_string_chars(&modules->libraries), &module.library, error);
     }
@@ -110,7 +94,8 @@ KeelModules *keel_modules_load(const KeelProject *project, const char *libraries
     modules->libraries = libraries ? keel_string(libraries) : program_folder();
     for (size_t index = 0; project && index < project->modules.count; index++) {
         const KeelProjectModule *module = &project->modules.items[index];
-        if (module->phase != KEEL_LOADING_NONE && !load_module(modules, module->name, error)) {
+        bool is_wanted = module->phase != KEEL_LOADING_NONE && module->kind != KEEL_MODULE_APPLICATION;
+if (is_wanted && !load_module(modules, module->name, error)) {
             keel_modules_unload(modules);
             return NULL;
         }
@@ -132,8 +117,11 @@ const KeelRegistration *keel_modules_find(const KeelModules *modules, const char
 }
 
 static bool check_known(const KeelProject *project, const char *name, KeelError *error) {
-    if (keel_project_find_module(project, name)) {
-        return true;
+    const KeelProjectModule *module = keel_project_find_module(project, name);
+    if (module) {
+        return module->kind != KEEL_MODULE_APPLICATION ||
+               keel_fail_at(error, KEEL_ERROR_INVALID, module->place,
+                            "\"%s\" is an application, which runs by itself and is never loaded", name);
     }
     KeelSuggestion suggestion = {.wanted = name};
     for (size_t index = 0; project && index < project->modules.count; index++) {
@@ -175,6 +163,9 @@ bool keel_modules_can_unload_one(const KeelModules *modules, const char *name, K
     }
     if (!keel_modules_loaded(modules, name)) {
         return keel_fail(error, KEEL_ERROR_NOT_FOUND, "module \"%s\" is not loaded", name);
+    }
+    if (keel_program_dependency_position(name) != KEEL_NOT_FOUND) {
+        return keel_fail(error, KEEL_ERROR_INVALID, "this program needs module \"%s\"", name);
     }
     if (modules->calls_out > 0) {
         return keel_fail(error, KEEL_ERROR_INVALID,

@@ -1,6 +1,7 @@
 #include "module/plugin_descriptor.h"
 
 #include "module/dependency_order.h"
+#include "module/version.h"
 
 #include <keel/core/platform/file.h>
 #include <keel/core/platform/path.h>
@@ -8,13 +9,13 @@
 
 #include <string.h>
 
-static bool has_plugin(const Plugins *plugins, const char *name) {
+static const Plugin *find_plugin(const Plugins *plugins, const char *name) {
     for (size_t index = 0; index < plugins->count; index++) {
         if (strcmp(plugins->items[index].name, name) == 0) {
-            return true;
+            return &plugins->items[index];
         }
     }
-    return false;
+    return NULL;
 }
 
 /// Going by the listings, a name such as "../x" finds nothing and case matters on every system.
@@ -44,20 +45,78 @@ static const char *find_folder(ProjectReader *reader, KeelMention wanted) {
     return found;
 }
 
-static void add_plugins(ProjectReader *reader, KeelMentions wanted, Plugins *plugins) {
-    static const char *const keys[] = {"version", "depends", NULL};
-    for (size_t index = 0; index < wanted.count; index++) {
-        Plugin plugin = {.name = wanted.items[index].name};
-        if (has_plugin(plugins, plugin.name)) {
-            continue;
+static void check_name(ProjectReader *reader, const KeelNode *root, const char *folder_name) {
+    KeelMention name = keel_descriptor_text(reader, root, "name");
+    if (name.name && strcmp(name.name, folder_name) != 0) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, name.place,
+                        "this plugin is called \"%s\", but its folder \"%s\"; make them the same",
+                        name.name, folder_name);
+    }
+}
+
+static KeelMention read_version(ProjectReader *reader, const KeelNode *root) {
+    KeelMention version = keel_descriptor_text(reader, root, "version");
+    if (version.name && !keel_version_is_valid(version.name)) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_SYNTAX, version.place,
+                        "\"%s\" is no version; write up to three numbers, as in \"1.2.0\"",
+                        version.name);
+        version.name = NULL;
+    }
+    return version.name ? version : (KeelMention){.place = keel_node_place(root)};
+}
+
+static void add_plugin(ProjectReader *reader, KeelMention wanted, Plugins *plugins) {
+    static const char *const keys[] = {"name", "version", "depends", NULL};
+    Plugin plugin = {.name = wanted.name, .folder = find_folder(reader, wanted)};
+    if (!plugin.folder) {
+        return;
+    }
+    const KeelNode *root = keel_descriptor_open(reader, plugin.folder, "plugin.json", keys);
+    if (root) {
+        check_name(reader, root, plugin.name);
+        plugin.version = read_version(reader, root);
+        plugin.depends = keel_plugin_list_read(reader, root, "depends", false);
+    }
+    keel_array_add(plugins, plugin);
+}
+
+static void check_version(ProjectReader *reader, const Plugin *plugin, KeelMention requirement) {
+    if (!plugin || !plugin->version.place.file || !requirement.name) {
+        return;
+    }
+    KeelMention version = plugin->version;
+    if (!version.name || !keel_version_meets(version.name, requirement.name)) {
+        keel_errors_add(&reader->errors, KEEL_ERROR_VERSION, requirement.place,
+                        "this needs plugin \"%s\" in version %s, but %s:%u gives %s; change the "
+                        "requirement or the plugin",
+                        plugin->name, requirement.name, version.place.file, version.place.line,
+                        version.name ? version.name : "no version");
+    }
+}
+
+static void check_not_disabled(ProjectReader *reader, KeelMention wanted,
+                               const KeelMentions *disabled) {
+    for (size_t index = 0; index < disabled->count; index++) {
+        KeelPlace place = disabled->items[index].place;
+        if (strcmp(disabled->items[index].name, wanted.name) == 0) {
+            keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, wanted.place,
+                            "this plugin needs \"%s\", which %s:%u disables; enable that one, or "
+                            "disable this one too",
+                            wanted.name, place.file, place.line);
         }
-        plugin.folder = find_folder(reader, wanted.items[index]);
-        if (plugin.folder) {
-            const KeelNode *root = keel_descriptor_open(reader, plugin.folder, "plugin.json", keys);
-            keel_descriptor_text(reader, root, "version");
-            plugin.depends = keel_descriptor_names(reader, root, "depends");
-            keel_array_add(plugins, plugin);
+    }
+}
+
+/// `wanted` is a copy, because adding a plugin moves the others.
+static void add_plugins(ProjectReader *reader, PluginList wanted, const KeelMentions *disabled,
+                        Plugins *plugins) {
+    for (size_t index = 0; index < wanted.enabled.count; index++) {
+        KeelMention mention = wanted.enabled.items[index];
+        check_not_disabled(reader, mention, disabled);
+        if (!find_plugin(plugins, mention.name)) {
+            add_plugin(reader, mention, plugins);
         }
+        check_version(reader, find_plugin(plugins, mention.name), wanted.requirements.items[index]);
     }
 }
 
@@ -65,7 +124,7 @@ static void sort_plugins(ProjectReader *reader, Plugins *plugins) {
     Dependants dependants = {0};
     for (size_t index = 0; index < plugins->count; index++) {
         const Plugin *plugin = &plugins->items[index];
-        keel_array_add(&dependants, (Dependant){plugin->name, &plugin->depends});
+        keel_array_add(&dependants, (Dependant){plugin->name, &plugin->depends.enabled});
     }
     DependencyOrder order = keel_dependency_order(&dependants, "plugins", &reader->errors);
     Plugins sorted = {0};
@@ -78,11 +137,11 @@ static void sort_plugins(ProjectReader *reader, Plugins *plugins) {
     keel_array_free(&dependants);
 }
 
-Plugins keel_plugins_read(ProjectReader *reader, const KeelMentions *listed) {
+Plugins keel_plugins_read(ProjectReader *reader, const PluginList *listed) {
     Plugins plugins = {0};
-    add_plugins(reader, *listed, &plugins);
+    add_plugins(reader, *listed, &listed->disabled, &plugins);
     for (size_t index = 0; index < plugins.count; index++) {
-        add_plugins(reader, plugins.items[index].depends, &plugins);
+        add_plugins(reader, plugins.items[index].depends, &listed->disabled, &plugins);
     }
     sort_plugins(reader, &plugins);
     return plugins;
@@ -90,7 +149,7 @@ Plugins keel_plugins_read(ProjectReader *reader, const KeelMentions *listed) {
 
 void keel_plugins_free(Plugins *plugins) {
     for (size_t index = 0; index < plugins->count; index++) {
-        keel_array_free(&plugins->items[index].depends);
+        keel_plugin_list_free(&plugins->items[index].depends);
     }
     keel_array_free(plugins);
 }

@@ -50,16 +50,17 @@ static void read_folder(ProjectReader *reader, const char *folder, const char *p
 }
 
 static void read_parts(ProjectReader *reader, const KeelNode *root) {
-    KeelMentions listed = keel_descriptor_names(reader, root, "plugins");
+    PluginList listed = keel_plugin_list_read(reader, root, "plugins", true);
     Plugins plugins = keel_plugins_read(reader, &listed);
     for (size_t index = 0; index < plugins.count; index++) {
         const Plugin *plugin = &plugins.items[index];
-        read_folder(reader, plugin->folder, plugin->name, &plugin->depends);
+        read_folder(reader, plugin->folder, plugin->name, &plugin->depends.enabled);
+ keel_array_add(&reader->project->plugins, (KeelProjectPlugin){plugin->name, plugin->folder, plugin->version.name});
     }
-    read_folder(reader, reader->folder, NULL, &listed);
+    read_folder(reader, reader->folder, NULL, &listed.enabled);
     keel_module_descriptors_resolve(reader);
     keel_plugins_free(&plugins);
-    keel_array_free(&listed);
+    keel_plugin_list_free(&listed);
 }
 
 KeelProject *keel_project_load(const char *folder, const char *engine_plugins, KeelErrors *errors) {
@@ -97,12 +98,14 @@ void keel_project_free(KeelProject *project) {
     }
     for (size_t index = 0; index < project->modules.count; index++) {
         keel_array_free(&project->modules.items[index].depends);
+ keel_array_free(&project->modules.items[index].private_depends);
         keel_array_free(&project->modules.items[index].libraries);
     }
     for (size_t index = 0; index < project->state->documents.count; index++) {
         keel_document_free(project->state->documents.items[index]);
     }
     keel_array_free(&project->modules);
+ keel_array_free(&project->plugins);
     keel_strings_free(&project->content_folders);
     keel_array_free(&project->state->documents);
     keel_strings_free(&project->state->texts);

@@ -1,3 +1,4 @@
+#include "file_scope.h"
 #include "module_entry.h"
 #include "reader.h"
 #include "report.h"
@@ -22,7 +23,9 @@ static const char usage[] =
     "  --name PATH        the input's path within its module; by default its file name\n"
     "  --include-as NAME  how a header must include its generated header; by default x.gen.h\n"
     "  --flags FILE       the compiler's flags, one on each line\n"
-    "  --loadable         leaves the module's registration to whoever loads it\n";
+    "  --loadable         leaves the module's registration to whoever loads it\n"
+    "  --unity            for a .c file that is merged with others: also writes STEM.scope, its own\n"
+    "                     names. 'module' takes those files too, and refuses a clash\n";
 
 enum {
     EXIT_BAD_INPUT = 1,
@@ -31,8 +34,8 @@ enum {
 
 typedef struct Arguments {
     const char *module, *output, *header, *name, *include_as, *flags_file;
-    bool loadable;
-    Texts inputs, flags;
+    bool loadable, unity;
+    Texts inputs, scopes, flags;
 } Arguments;
 
 /// Tells LeakSanitizer that memory is left to the end of the process on purpose.
@@ -57,8 +60,12 @@ static bool parse_arguments(char **words, Arguments *arguments) {
             *value = *++words;
         } else if (text_equal(*words, "--loadable")) {
             arguments->loadable = true;
+        } else if (text_equal(*words, "--unity")) {
+            arguments->unity = true;
         } else if (text_starts_with(*words, "-")) {
             return false;
+        } else if (text_ends_with(*words, ".scope")) {
+            keel_array_add(&arguments->scopes, *words);
         } else {
             keel_array_add(&arguments->inputs, *words);
         }
@@ -156,12 +163,15 @@ static void generate_file(const Arguments *arguments) {
     }
     Source source = {0};
     keel_array_add(&source.dependencies, job.input);
-    Model model =
-        markers_may_be_in(&text) ? read_marked_file(&job, arguments, &source) : (Model){0};
+    bool is_parsed = arguments->unity || markers_may_be_in(&text);
+    Model model = is_parsed ? read_marked_file(&job, arguments, &source) : (Model){0};
     if (!report_has_errors()) {
         write_files(&job, &model);
         module_write_names(&job, &model, text_format("%s.names", arguments->output));
         write_dependencies(arguments->output, &source.dependencies);
+    }
+    if (!report_has_errors() && arguments->unity) {
+        file_scope_write(&source, job.input, text_format("%s.scope", arguments->output));
     }
 }
 
@@ -175,6 +185,7 @@ int main(int count, char **words) {
     if (valid && text_equal(words[1], "file") && arguments.inputs.count == 1) {
         generate_file(&arguments);
     } else if (valid && text_equal(words[1], "module")) {
+        file_scope_check(arguments.module, &arguments.scopes);
         module_write_entry(arguments.module, arguments.loadable, &arguments.inputs,
                            text_format("%s.gen.c", arguments.output));
     } else {

@@ -88,4 +88,9 @@ KEEL_API void keel_modules_unload(KeelModules *modules);
 /// this for each. It may run before `main`, and `module` must last for the life of the process.
 KEEL_API void keel_modules_add_built_in(KeelLinkedModule *module);
 
+/// Links the modules that a program depends on, dependencies first: they are registered with its
+/// own, and every set starts them just before it. A program's generated code calls this once,
+/// before `main`. `modules` must last for the life of the process.
+KEEL_API void keel_modules_link_program(KeelLinkedModule *modules, size_t count);
+
 KEEL_END_DECLARATIONS

@@ -14,7 +14,22 @@ typedef enum KeelModuleKind {
     KEEL_MODULE_RUNTIME,      ///< A plain library. Every plugin's modules are of this kind.
     KEEL_MODULE_GAME,         ///< A part of the game.
     KEEL_MODULE_PRIMARY_GAME, ///< The game itself. A project has at most one.
+    KEEL_MODULE_APPLICATION,  ///< A program with its own `main`, which no engine loads.
 } KeelModuleKind;
+
+/// Where a module is wanted: the `only` of its descriptor. Each may depend on those before it.
+typedef enum KeelModuleUse {
+    KEEL_USE_ALWAYS,
+    KEEL_USE_DEVELOPMENT, ///< Left out of a packaged game.
+    KEEL_USE_EDITOR,      ///< Likewise.
+} KeelModuleUse;
+
+/// Whether a module's sources are merged into few translation units.
+typedef enum KeelUnity {
+    KEEL_UNITY_AUTO, ///< From 32 `.c` files.
+    KEEL_UNITY_ON,
+    KEEL_UNITY_OFF,
+} KeelUnity;
 
 /// When a module starts: the `phase` of its descriptor.
 typedef enum KeelLoadingPhase {
@@ -43,12 +58,22 @@ typedef struct KeelProjectModule {
     const char *plugin; ///< The plugin that it belongs to, or null for the project's own.
     KeelModuleKind kind;
     KeelLoadingPhase phase;
+    KeelModuleUse use;
+    KeelUnity unity;
     KeelPlace place; ///< Of its descriptor.
     /// The modules that it uses: those that it names, and those of the plugins that its owner
     /// needs.
     KeelMentions depends;
+    KeelMentions private_depends; ///< Those of `depends` that its dependants do not see.
     KeelMentions libraries; ///< pkg-config names, or targets of its `module.cmake`.
 } KeelProjectModule;
+
+/// A plugin that a project has enabled.
+typedef struct KeelProjectPlugin {
+    const char *name; ///< That of its folder.
+    const char *folder;
+    const char *version; ///< Null if it gives none.
+} KeelProjectPlugin;
 
 /// A game: its settings, modules and content.
 typedef struct KeelProject {
@@ -60,6 +85,7 @@ typedef struct KeelProject {
     const struct KeelNode *defaults; ///< An object with one object for each class, or null.
     KeelStrings content_folders;     ///< Those that exist: the plugins' first, the project's last.
     KEEL_ARRAY(KeelProjectModule) modules; ///< Dependencies first, and otherwise by name.
+    KEEL_ARRAY(KeelProjectPlugin) plugins; ///< In the same kind of order.
     struct KeelProjectState *state;
 } KeelProject;
 
