@@ -1,11 +1,13 @@
 # What `keel build` needs beyond modules and programs: the game's own program, and its package.
 
 # Makes <target>, which plays the project in <project> with these modules. An empty <project> means
-# the program's own folder.
+# the program's own folder, and that is built only for a package.
 function(keel_add_game target project)
   add_executable(${target})
   set(location "NULL, NULL")
-  if(NOT project STREQUAL "")
+  if(project STREQUAL "")
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  else()
     set(location "\"${project}\", \"${KEEL_PLUGINS}\"")
   endif()
   _keel_add_generated_source(${target} main "#include <stddef.h>

@@ -37,10 +37,12 @@ void keel_descriptor_check_keys(ProjectReader *reader, const KeelNode *object, c
                                 const char *const *keys) {
     for (size_t index = 0; index < object->count; index++) {
         const KeelNode *member = &object->items[index];
-        if (strcmp(member->key, "$schema") != 0 && position_in(keys, member->key) == KEEL_NOT_FOUND) {
+        if (strcmp(member->key, "$schema") != 0 &&
+            position_in(keys, member->key) == KEEL_NOT_FOUND) {
             KeelString advice = advise(keys, member->key);
             keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, keel_node_key_place(member),
-                            "%s has no field \"%s\"%s", owner, member->key, keel_string_chars(&advice));
+                            "%s has no field \"%s\"%s", owner, member->key,
+                            keel_string_chars(&advice));
             keel_string_free(&advice);
         }
     }
@@ -80,7 +82,8 @@ const KeelNode *keel_descriptor_member(ProjectReader *reader, const KeelNode *de
     return member;
 }
 
-KeelMention keel_descriptor_mention(ProjectReader *reader, const KeelNode *string, const char *key) {
+KeelMention keel_descriptor_mention(ProjectReader *reader, const KeelNode *string,
+                                    const char *key) {
     KeelMention mention = {keel_node_string(string), keel_node_place(string)};
     if (!mention.name || !mention.name[0]) {
         keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, mention.place, "\"%s\" cannot hold %s",

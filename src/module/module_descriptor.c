@@ -12,8 +12,8 @@ static const char *const kind_names[] = {
     [KEEL_MODULE_RUNTIME] = "runtime",
     [KEEL_MODULE_GAME] = "game",
     [KEEL_MODULE_PRIMARY_GAME] = "primary_game",
- [KEEL_MODULE_APPLICATION] = "application",
- NULL,
+    [KEEL_MODULE_APPLICATION] = "application",
+    NULL,
 };
 
 /// In the order of `KeelModuleUse`, after its first.
@@ -131,7 +131,8 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
 
 static void read_module(ProjectReader *reader, const char *folder, const char *plugin,
                         const KeelMentions *needed_plugins) {
-    static const char *const keys[] = {"kind", "phase", "depends", "private_depends", "only", "unity", "libraries", NULL};
+    static const char *const keys[] = {"kind", "phase", "depends",   "private_depends",
+                                       "only", "unity", "libraries", NULL};
     KeelProjectModule module = {.name = keel_path_name(folder), .folder = folder, .plugin = plugin};
     module.place.file = keel_descriptor_keep(reader, keel_path_join(folder, "module.json"));
     if (!keel_file_exists(module.place.file)) {
@@ -155,9 +156,9 @@ static void read_module(ProjectReader *reader, const char *folder, const char *p
     check_name(reader, &module);
     module.kind = read_kind(reader, root, plugin);
     module.phase = keel_descriptor_choice(reader, root, "phase", phase_names, KEEL_LOADING_DEFAULT);
-module.use = read_use(reader, root, module.kind);
-module.unity = read_unity(reader, root);
-read_depends(reader, root, &module);
+    module.use = read_use(reader, root, module.kind);
+    module.unity = read_unity(reader, root);
+    read_depends(reader, root, &module);
     module.libraries = keel_descriptor_names(reader, root, "libraries");
     depend_on_plugins(reader->project, &module, needed_plugins);
     keel_array_add(&reader->project->modules, module);
@@ -199,8 +200,9 @@ static void check_dependency(ProjectReader *reader, const KeelProjectModule *mod
         keel_errors_add(&reader->errors, KEEL_ERROR_NOT_FOUND, wanted.place,
                         "module \"%s\" depends on \"%s\", but there is no such module%s",
                         module->name, wanted.name,
-                        suggestion.best ? keel_suggestion_text(&suggestion)
-                                        : "; if it is a plugin's, enable the plugin in project.json");
+                        suggestion.best
+                            ? keel_suggestion_text(&suggestion)
+                            : "; if it is a plugin's, enable the plugin in project.json");
     } else if (module->plugin && !found->plugin) {
         keel_errors_add(&reader->errors, KEEL_ERROR_INVALID, wanted.place,
                         "plugin \"%s\" cannot depend on the project's module \"%s\"; move what "

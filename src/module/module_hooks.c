@@ -35,7 +35,8 @@ static size_t program_rank(const KeelModules *modules, const KeelRegistration *m
         return position;
     }
     const KeelProjectModule *listed = keel_project_find_module(modules->project, module->name);
-    bool is_the_programs = !module->loadable && (!listed || listed->kind == KEEL_MODULE_APPLICATION);
+    bool is_the_programs =
+        !module->loadable && (!listed || listed->kind == KEEL_MODULE_APPLICATION);
     return is_the_programs ? keel_program_dependency_count() : KEEL_NOT_FOUND;
 }
 

@@ -94,8 +94,9 @@ KeelModules *keel_modules_load(const KeelProject *project, const char *libraries
     modules->libraries = libraries ? keel_string(libraries) : program_folder();
     for (size_t index = 0; project && index < project->modules.count; index++) {
         const KeelProjectModule *module = &project->modules.items[index];
-        bool is_wanted = module->phase != KEEL_LOADING_NONE && module->kind != KEEL_MODULE_APPLICATION;
-if (is_wanted && !load_module(modules, module->name, error)) {
+        bool is_wanted =
+            module->phase != KEEL_LOADING_NONE && module->kind != KEEL_MODULE_APPLICATION;
+        if (is_wanted && !load_module(modules, module->name, error)) {
             keel_modules_unload(modules);
             return NULL;
         }
@@ -121,7 +122,8 @@ static bool check_known(const KeelProject *project, const char *name, KeelError 
     if (module) {
         return module->kind != KEEL_MODULE_APPLICATION ||
                keel_fail_at(error, KEEL_ERROR_INVALID, module->place,
-                            "\"%s\" is an application, which runs by itself and is never loaded", name);
+                            "\"%s\" is an application, which runs by itself and is never loaded",
+                            name);
     }
     KeelSuggestion suggestion = {.wanted = name};
     for (size_t index = 0; project && index < project->modules.count; index++) {

@@ -55,7 +55,8 @@ static void read_parts(ProjectReader *reader, const KeelNode *root) {
     for (size_t index = 0; index < plugins.count; index++) {
         const Plugin *plugin = &plugins.items[index];
         read_folder(reader, plugin->folder, plugin->name, &plugin->depends.enabled);
- keel_array_add(&reader->project->plugins, (KeelProjectPlugin){plugin->name, plugin->folder, plugin->version.name});
+        keel_array_add(&reader->project->plugins,
+                       (KeelProjectPlugin){plugin->name, plugin->folder, plugin->version.name});
     }
     read_folder(reader, reader->folder, NULL, &listed.enabled);
     keel_module_descriptors_resolve(reader);
@@ -98,14 +99,14 @@ void keel_project_free(KeelProject *project) {
     }
     for (size_t index = 0; index < project->modules.count; index++) {
         keel_array_free(&project->modules.items[index].depends);
- keel_array_free(&project->modules.items[index].private_depends);
+        keel_array_free(&project->modules.items[index].private_depends);
         keel_array_free(&project->modules.items[index].libraries);
     }
     for (size_t index = 0; index < project->state->documents.count; index++) {
         keel_document_free(project->state->documents.items[index]);
     }
     keel_array_free(&project->modules);
- keel_array_free(&project->plugins);
+    keel_array_free(&project->plugins);
     keel_strings_free(&project->content_folders);
     keel_array_free(&project->state->documents);
     keel_strings_free(&project->state->texts);

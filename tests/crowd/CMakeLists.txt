@@ -9,3 +9,8 @@ keel_add_test(avoidance SOURCES ${sample_sources} LIBRARIES PkgConfig::stb)
 target_include_directories(crowd_avoidance_test PRIVATE "${sample}" "${plugin}")
 target_compile_definitions(crowd_avoidance_test PRIVATE
   CROWD_CONTENT="${PROJECT_SOURCE_DIR}/samples/crowd/content")
+
+# It builds the sample three times, which is too slow to repeat under each sanitizer.
+if(NOT KEEL_SANITIZE)
+  keel_add_test(shipping LIBRARIES keel_test_command)
+endif()

@@ -24,7 +24,8 @@ static const char usage[] =
     "  --include-as NAME  how a header must include its generated header; by default x.gen.h\n"
     "  --flags FILE       the compiler's flags, one on each line\n"
     "  --loadable         leaves the module's registration to whoever loads it\n"
-    "  --unity            for a .c file that is merged with others: also writes STEM.scope, its own\n"
+    "  --unity            for a .c file that is merged with others: also writes STEM.scope, its "
+    "own\n"
     "                     names. 'module' takes those files too, and refuses a clash\n";
 
 enum {

@@ -10,13 +10,16 @@
 #include <keel/core/platform/file.h>
 #include <keel/core/platform/path.h>
 #include <keel/core/platform/process.h>
+#include <keel/core/suggest.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 /// One build. Its paths are absolute, and fit for CMake.
 typedef struct Build {
     const char *name;
-    bool debug;
+    const Options *options;
+    KeelString target; ///< Empty for all.
     KeelString project, prefix, output;
     KeelStrings paths; ///< What `path_in` has handed out.
 } Build;
@@ -50,8 +53,8 @@ static bool write_script(Build *build, KeelError *error) {
         keel_array_free(&errors);
         return false;
     }
-    bool written =
-        build_script_write(project, path_in(build, &build->output, "modules.cmake"), error);
+    bool written = build_script_write(project, build->project.chars, build->options,
+                                      path_in(build, &build->output, "modules.cmake"), error);
     keel_project_free(project);
     return written;
 }
@@ -62,7 +65,7 @@ static bool configure_afresh(Build *build, KeelError *error) {
     return build_tool_run(ARGUMENTS("cmake", "-E", "rm", "-rf", output), error) &&
            keel_folder_create(output, error) && write_script(build, error) &&
            build_tool_configure(path_in(build, &build->prefix, INSTALLED_CMAKE_PROJECT), output,
-                                build->debug ? "Debug" : "Release", error);
+                                build->options->debug ? "Debug" : "Release", error);
 }
 
 /// A folder that was copied, moved or made by another Keel would build the wrong files, so only one
@@ -96,28 +99,54 @@ static bool publish_compile_commands(Build *build, KeelError *error) {
 }
 
 static bool compile(Build *build, KeelError *error) {
-    bool compiled = build_tool_compile(build->output.chars, error);
+    bool compiled = build_tool_compile(build->output.chars, build->target.chars, error);
     // Code that does not compile needs the editor's help most.
     return publish_compile_commands(build, error) && compiled;
 }
 
 /// The lock lasts until the libraries are loaded, so that another run cannot relink them midway.
 static bool build_and_load(Build *build, BuiltProject *built, KeelError *error) {
-    build->output =
-        keel_path_join(build->project.chars, build->debug ? "build/debug" : "build/release");
+    const Options *options = build->options;
+    build->output = keel_string_format("%s/build/%s%s", build->project.chars,
+                                       options->debug ? "debug" : "release",
+                                       options->monolithic ? "-monolithic" : "");
+    built->output = keel_string_copy(&build->output);
     built->libraries = keel_path_join(build->output.chars, "lib");
+    if (options->out) {
+        build->target = build_script_bundle_target(built->program);
+    }
     if (!keel_folder_create(path_in(build, &build->project, "build"), error)) {
         return false;
     }
-    KeelFileLock *lock = keel_file_lock(path_in(build, &build->project, "build/lock"), error);
-    if (lock && configure(build, error) && compile(build, error)) {
-        built->modules = keel_modules_load(built->project, built->libraries.chars, error);
+    built->lock = keel_file_lock(path_in(build, &build->project, "build/lock"), error);
+    if (!built->lock || !configure(build, error) || !compile(build, error)) {
+        return false;
     }
-    keel_file_unlock(lock);
+    if (options->monolithic || options->out || built->program) {
+        return true;
+    }
+    built->modules = keel_modules_load(built->project, built->libraries.chars, error);
+    keel_file_unlock(built->lock);
+    built->lock = NULL;
     return built->modules != NULL;
 }
 
-bool build_project(const char *folder, bool debug, BuiltProject *built) {
+static bool choose_program(const char *name, BuiltProject *built, KeelError *error) {
+    KeelSuggestion suggestion = {.wanted = name};
+    for (size_t index = 0; index < built->project->modules.count; index++) {
+        const KeelProjectModule *module = &built->project->modules.items[index];
+        if (module->kind == KEEL_MODULE_APPLICATION) {
+            keel_suggestion_consider(&suggestion, module->name);
+            built->program = strcmp(module->name, name) == 0 ? module : built->program;
+        }
+    }
+    return built->program || keel_fail(error, KEEL_ERROR_NOT_FOUND,
+                                       "no module of the kind \"application\" is called \"%s\"%s",
+                                       name, keel_suggestion_text(&suggestion));
+}
+
+bool build_project(const Options *options, BuiltProject *built) {
+    const char *folder = options->folder;
     KeelErrors errors = {0};
     built->engine_plugins = installation_path(INSTALLED_PLUGINS);
     built->project = keel_project_load(folder, built->engine_plugins.chars, &errors);
@@ -127,14 +156,16 @@ bool build_project(const char *folder, bool debug, BuiltProject *built) {
     }
     KeelError error;
     KeelString prefix = installation_path("");
-    Build build = {.name = built->project->name, .debug = debug};
-    bool succeeded = cmake_path_of_folder(folder, &build.project, &error) &&
+    Build build = {.name = built->project->name, .options = options};
+    bool succeeded = (!options->program || choose_program(options->program, built, &error)) &&
+                     cmake_path_of_folder(folder, &build.project, &error) &&
                      cmake_path_of_folder(prefix.chars, &build.prefix, &error) &&
                      build_and_load(&build, built, &error);
     if (!succeeded) {
         keel_error_log(&error);
     }
     keel_strings_free(&build.paths);
+    keel_string_free(&build.target);
     keel_string_free(&build.output);
     keel_string_free(&build.prefix);
     keel_string_free(&build.project);
@@ -144,7 +175,9 @@ bool build_project(const char *folder, bool debug, BuiltProject *built) {
 
 void built_project_free(BuiltProject *built) {
     keel_modules_unload(built->modules);
+    keel_file_unlock(built->lock);
     keel_project_free(built->project);
+    keel_string_free(&built->output);
     keel_string_free(&built->libraries);
     keel_string_free(&built->engine_plugins);
 }

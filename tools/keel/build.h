@@ -1,18 +1,24 @@
 /// Brings a project's libraries up to date, in its `build/` folder.
 #pragma once
 
+#include "options.h"
+
+#include <keel/core/platform/file.h>
 #include <keel/module/modules.h>
 
-/// A project that is built and loaded.
+/// A project that is built.
 typedef struct BuiltProject {
     KeelProject *project;
-    KeelModules *modules; ///< Registered, and not started.
+    const KeelProjectModule *program; ///< The application that was asked for, or null for the game.
+    KeelModules *modules; ///< Registered and not started; null unless the game runs in the command.
+    KeelFileLock *lock;   ///< Without `modules`, it keeps other builds from changing the output.
+    KeelString output;    ///< The build's folder.
     KeelString libraries;
     KeelString engine_plugins;
 } BuiltProject;
 
 /// Checks the descriptors, builds what changed and loads the modules. It logs each fault, and says
 /// nothing if there was nothing to do. Free zeroed `built` afterwards, even on failure.
-bool build_project(const char *folder, bool debug, BuiltProject *built);
+bool build_project(const Options *options, BuiltProject *built);
 
 void built_project_free(BuiltProject *built);

@@ -38,10 +38,10 @@ bool build_tool_configure(const char *source, const char *output, const char *bu
     return configured;
 }
 
-static bool is_up_to_date(const char *output) {
+static bool is_up_to_date(const char *output, const char *target) {
     KeelString plan = {0};
     KeelProcessDesc desc = {
-        .arguments = ARGUMENTS("ninja", "-n"),
+        .arguments = ARGUMENTS("ninja", "-n", target),
         .folder = output,
         .output = KEEL_PROCESS_CAPTURE_ALL,
         .captured = &plan,
@@ -51,8 +51,9 @@ static bool is_up_to_date(const char *output) {
     return idle;
 }
 
-bool build_tool_compile(const char *output, KeelError *error) {
-    KeelProcessDesc desc = {
-        .arguments = ARGUMENTS("ninja"), .folder = output, .output = KEEL_PROCESS_TO_STDERR};
-    return is_up_to_date(output) || run(&desc, error);
+bool build_tool_compile(const char *output, const char *target, KeelError *error) {
+    KeelProcessDesc desc = {.arguments = ARGUMENTS("ninja", target),
+                            .folder = output,
+                            .output = KEEL_PROCESS_TO_STDERR};
+    return is_up_to_date(output, target) || run(&desc, error);
 }

@@ -13,5 +13,6 @@ bool build_tool_run(const char *const *arguments, KeelError *error);
 bool build_tool_configure(const char *source, const char *output, const char *build_type,
                           KeelError *error);
 
-/// Has Ninja build `output`. It is quiet if there is nothing to do.
-bool build_tool_compile(const char *output, KeelError *error);
+/// Has Ninja build `target` in `output`, or all with a null one. It is quiet if there is nothing to
+/// do.
+bool build_tool_compile(const char *output, const char *target, KeelError *error);

@@ -2,8 +2,11 @@
 
 #include "build.h"
 #include "debugger.h"
+#include "exit_code.h"
 #include "game.h"
+#include "launch.h"
 #include "new_project.h"
+#include "package.h"
 #include "reflection.h"
 #include "schedule_view.h"
 
@@ -12,12 +15,6 @@
 
 #include <stdio.h>
 #include <string.h>
-
-enum {
-    EXIT_DONE,
-    EXIT_BAD_INPUT,
-    EXIT_BAD_USAGE,
-};
 
 typedef struct Command {
     const char *name;
@@ -49,12 +46,24 @@ static bool perform_new(const Options *options, const BuiltProject *built) {
 }
 
 static bool perform_run(const Options *options, const BuiltProject *built) {
+    KeelError error;
+    if (!launch_check(options, built, &error)) {
+        return log_failure(&error);
+    }
     if (options->debugger) {
-        KeelError error;
         return debugger_start(options, &error) || log_failure(&error);
+    }
+    if (!built->modules) {
+        return launch(options, built, &error) || log_failure(&error);
     }
     KeelEngineDesc where = locate(options, built);
     return game_run(&where, options);
+}
+
+static bool perform_package(const Options *options, const BuiltProject *built) {
+    KeelError error;
+    return (launch_check(options, built, &error) && package_write(options, built, &error)) ||
+           log_failure(&error);
 }
 
 static bool perform_check(const Options *options, const BuiltProject *built) {
@@ -94,9 +103,12 @@ static bool perform_schedule(const Options *options, const BuiltProject *built) 
 
 static const Command commands[] = {
     {"new", "make a project that runs", 0, perform_new},
-    {"build", "compile what changed, into the project's build/", FLAGS_BUILD, NULL},
+    {"build", "compile what changed, into the project's build/", FLAGS_BUILD | FLAGS_LINK, NULL},
+    {"package", "build, then fill a folder with a game that runs without Keel",
+     FLAGS_BUILD | FLAGS_LINK | FLAGS_PROGRAM | FLAGS_PACKAGE, perform_package},
     {"run", "build if needed, then play until the game quits or Ctrl-C",
-     FLAGS_BUILD | FLAGS_CONTENT | FLAGS_RUN | FLAGS_DEBUGGER, perform_run},
+     FLAGS_BUILD | FLAGS_LINK | FLAGS_PROGRAM | FLAGS_CONTENT | FLAGS_RUN | FLAGS_DEBUGGER,
+     perform_run},
     {"check", "build if needed, then validate descriptors, content and the schedule",
      FLAGS_BUILD | FLAGS_CONTENT, perform_check},
     {"reflect", "build if needed, then list the project's types and functions",
@@ -138,7 +150,7 @@ static int perform(const Command *command, Options *options) {
     }
     options->folder = options->folder ? options->folder : ".";
     BuiltProject built = {0};
-    bool succeeded = (!builds || build_project(options->folder, options->debug, &built)) &&
+    bool succeeded = (!builds || build_project(options, &built)) &&
                      (!command->perform || command->perform(options, &built));
     built_project_free(&built);
     return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;
@@ -183,10 +195,5 @@ int main(int count, char **arguments) {
         print_overview(stderr);
         return EXIT_BAD_USAGE;
     }
-    int exit_code = dispatch(arguments[1], (const char *const *)arguments + 2);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        keel_log(KEEL_LOG_ERROR, "standard output could not be written");
-        return EXIT_BAD_INPUT;
-    }
-    return exit_code;
+    return exit_code_after_flush(dispatch(arguments[1], (const char *const *)arguments + 2));
 }

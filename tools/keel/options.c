@@ -11,6 +11,7 @@
 typedef enum FlagKind {
     FLAG_SWITCH,  ///< Sets a `bool`.
     FLAG_TEXT,    ///< Sets a `const char *`.
+    FLAG_CHOICE,  ///< The same, to one of the words of `value_name`.
     FLAG_COUNT,   ///< Sets a `Count`.
     FLAG_SETTING, ///< Adds to `Words`.
 } FlagKind;
@@ -55,6 +56,17 @@ static const Flag flags[] = {
      .help = "show this type alone, be it the project's or Keel's"},
     {"--json", "", FLAGS_REFLECT, FLAG_SWITCH, SETS(json), .help = "print JSON"},
     {"--dot", "", FLAGS_SCHEDULE, FLAG_SWITCH, SETS(dot), .help = "print a graph for Graphviz"},
+    {"--check", "", FLAGS_PLAYER, FLAG_SWITCH, SETS(check),
+     .help = "validate the content and the schedule, and play nothing"},
+    {"--out", "FOLDER", FLAGS_PACKAGE, FLAG_TEXT, SETS(out), .help = "where to put it; required"},
+    {"--program", "NAME", FLAGS_PROGRAM, FLAG_TEXT, SETS(program),
+     .help = "take this application, not the game; run passes it what follows --"},
+    {"--monolithic", "", FLAGS_LINK, FLAG_SWITCH, SETS(monolithic),
+     .help = "link all modules into one program"},
+    {"--modular", "", FLAGS_PACKAGE, FLAG_SWITCH, SETS(modular),
+     .help = "ship a library for each module, not one program"},
+    {"--unity", "on|off|auto", FLAGS_BUILD, FLAG_CHOICE, SETS(unity),
+     .help = "merge each module's sources (default: auto, from 32 files)"},
     {"--debug", "", FLAGS_BUILD, FLAG_SWITCH, SETS(debug), .help = "compile without optimisation"},
     {"--help", "", FLAGS_HELP, FLAG_SWITCH, SETS(help), .help = "print this text"},
 };
@@ -95,6 +107,19 @@ static bool store_setting(const Flag *flag, const char *value, Words *settings, 
     return true;
 }
 
+static bool store_choice(const Flag *flag, const char *value, const char **choice,
+                         KeelError *error) {
+    KeelString all = keel_string_borrow(flag->value_name);
+    KeelStrings words = keel_string_split(&all, "|");
+    *choice = NULL;
+    for (size_t index = 0; index < words.count; index++) {
+        *choice = strcmp(words.items[index].chars, value) == 0 ? value : *choice;
+    }
+    keel_strings_free(&words);
+    return *choice || keel_fail(error, KEEL_ERROR_SYNTAX, "%s needs %s, not \"%s\"", flag->name,
+                                flag->value_name, value);
+}
+
 /// `value` is null if none was given.
 static bool store(const Flag *flag, const char *value, Options *options, KeelError *error) {
     void *field = (char *)options + flag->offset;
@@ -109,6 +134,9 @@ static bool store(const Flag *flag, const char *value, Options *options, KeelErr
     if (flag->kind == FLAG_TEXT) {
         *(const char **)field = value;
         return true;
+    }
+    if (flag->kind == FLAG_CHOICE) {
+        return store_choice(flag, value, field, error);
     }
     return flag->kind == FLAG_COUNT ? store_count(flag, value, field, error)
                                     : store_setting(flag, value, field, error);
@@ -131,6 +159,9 @@ static bool parse_flag(const char *const **cursor, unsigned groups, Options *opt
     if (flag->groups != FLAGS_DEBUGGER) {
         keel_array_append(&options->without_debugger, first, (size_t)(*cursor - first) + 1);
     }
+    if (flag->groups & (FLAGS_CONTENT | FLAGS_RUN)) {
+        keel_array_append(&options->for_game, first, (size_t)(*cursor - first) + 1);
+    }
     return store(flag, value, options, error);
 }
 
@@ -144,19 +175,46 @@ static bool parse_folder(const char *folder, Options *options, KeelError *error)
     return folder[0] || keel_fail(error, KEEL_ERROR_SYNTAX, "the folder's name is empty");
 }
 
+static void take_rest(const char *const *dashes, Options *options) {
+    keel_array_add(&options->without_debugger, *dashes);
+    for (const char *const *word = dashes + 1; *word; word++) {
+        keel_array_add(&options->without_debugger, *word);
+        keel_array_add(&options->for_program, *word);
+    }
+}
+
+/// Checks the flags against each other, and fills in what follows from them.
+static bool settle(unsigned groups, Options *options, KeelError *error) {
+    if (options->monolithic && options->modular) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "choose either --monolithic or --modular");
+    }
+    if (groups & FLAGS_PACKAGE) {
+        options->monolithic = !options->modular;
+        return options->out || options->help ||
+               keel_fail(error, KEEL_ERROR_SYNTAX, "say where the package goes: --out FOLDER");
+    }
+    return true;
+}
+
 bool options_parse(const char *const *arguments, unsigned groups, Options *options,
                    KeelError *error) {
     for (const char *const *cursor = arguments; *cursor; cursor++) {
+        if (strcmp(*cursor, "--") == 0 && (groups & FLAGS_RUN) && (groups & FLAGS_PROGRAM)) {
+            take_rest(cursor, options);
+            break;
+        }
         bool parsed = **cursor == '-' ? parse_flag(&cursor, groups | FLAGS_HELP, options, error)
                                       : parse_folder(*cursor, options, error);
         if (!parsed) {
             return false;
         }
     }
-    return true;
+    return settle(groups, options, error);
 }
 
 void options_free(Options *options) {
+    keel_array_free(&options->for_game);
+    keel_array_free(&options->for_program);
     keel_array_free(&options->settings);
     keel_array_free(&options->without_debugger);
 }

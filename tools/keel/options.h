@@ -13,6 +13,10 @@ typedef enum FlagGroup {
     FLAGS_REFLECT = 1 << 4,
     FLAGS_HELP = 1 << 5, ///< Always taken.
     FLAGS_SCHEDULE = 1 << 6,
+    FLAGS_LINK = 1 << 7,
+    FLAGS_PROGRAM = 1 << 8,
+    FLAGS_PACKAGE = 1 << 9,
+    FLAGS_PLAYER = 1 << 10, ///< Taken only by a game that is its own program.
 } FlagGroup;
 
 typedef KEEL_ARRAY(const char *) Words;
@@ -27,7 +31,13 @@ typedef struct Count {
 typedef struct Options {
     const char *folder; ///< Null if none was named.
     bool help;
-    bool debug;
+    bool debug, monolithic, modular;
+    const char *unity; ///< "on", "off", "auto" or null.
+    const char *out;
+    const char *program;
+    Words for_game;    ///< The flags that a game which is its own program takes.
+    Words for_program; ///< What follows `--`.
+    bool check;
     const char *level;
     Words settings;
     bool headless, realtime, unfused, hash;

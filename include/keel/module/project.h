@@ -65,7 +65,7 @@ typedef struct KeelProjectModule {
     /// needs.
     KeelMentions depends;
     KeelMentions private_depends; ///< Those of `depends` that its dependants do not see.
-    KeelMentions libraries; ///< pkg-config names, or targets of its `module.cmake`.
+    KeelMentions libraries;       ///< pkg-config names, or targets of its `module.cmake`.
 } KeelProjectModule;
 
 /// A plugin that a project has enabled.

@@ -57,6 +57,13 @@ bool keel_file_remove(const char *path, KeelError *error) {
            keel_fail_system(error, errno, path, "cannot remove the file");
 }
 
+bool keel_file_make_executable(const char *path, KeelError *error) {
+    struct stat status;
+    return (stat(path, &status) == 0 &&
+            chmod(path, (status.st_mode & 07777) | (status.st_mode & 0444) >> 2) == 0) ||
+           keel_fail_system(error, errno, path, "cannot make the file executable");
+}
+
 bool keel_file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);

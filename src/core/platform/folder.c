@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool keel_folder_exists(const char *path) {
     struct stat status;
@@ -38,6 +39,10 @@ bool keel_folder_create(const char *path, KeelError *error) {
         failure = create_one(path);
     }
     return !failure || keel_fail_system(error, failure, path, "cannot make the folder");
+}
+
+bool keel_folder_remove_empty(const char *path) {
+    return rmdir(path) == 0;
 }
 
 static int compare_strings(const void *a, const void *b) {

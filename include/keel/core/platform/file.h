@@ -33,6 +33,9 @@ KEEL_API bool keel_file_write_if_changed(const char *path, const void *data, siz
 /// Removes a file. One that does not exist is no error.
 KEEL_API bool keel_file_remove(const char *path, KeelError *error);
 
+/// Lets those who may read a file run it.
+KEEL_API bool keel_file_make_executable(const char *path, KeelError *error);
+
 /// Whether `path` leads to something other than a folder.
 KEEL_API bool keel_file_exists(const char *path);
 
@@ -44,6 +47,9 @@ KEEL_API bool keel_folder_exists(const char *path);
 
 /// Makes a folder and its missing parents. One that exists is no error.
 KEEL_API bool keel_folder_create(const char *path, KeelError *error);
+
+/// Removes a folder if it is empty, and tells whether it did.
+KEEL_API bool keel_folder_remove_empty(const char *path);
 
 /// Appends the names in a folder, without "." and "..", sorted by their bytes.
 KEEL_API bool keel_folder_list(const char *path, KeelStrings *names, KeelError *error);
