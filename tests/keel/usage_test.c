@@ -6,8 +6,9 @@
 
 TEST(help_lists_every_command_and_each_has_its_own) {
     static const char *const commands[][2] = {
-        {"new", "DIR"},     {"build", "--debug"},  {"run", "--frames N"},
-        {"check", "--set"}, {"reflect", "--json"}, {"schedule", "--dot"},
+        {"new", "DIR"},        {"build", "--debug"},        {"run", "--frames N"},
+        {"check", "--set"},    {"package", "--out FOLDER"}, {"reflect", "--json"},
+        {"schedule", "--dot"},
     };
     Program overview = assert_exits(0, KEEL_COMMAND, "--help");
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
@@ -33,6 +34,9 @@ TEST(bad_usage_exits_with_2_and_says_why_on_standard_error) {
         {{KEEL_COMMAND, "run", ""}, "the folder's name is empty"},
         {{KEEL_COMMAND, "run", "--framse=3"}, "no flag --framse here; did you mean \"--frames\"?"},
         {{KEEL_COMMAND, "build", "--headless"}, "no flag --headless here"},
+        {{KEEL_COMMAND, "build", "--unity", "yes"}, "--unity needs on|off|auto, not \"yes\""},
+        {{KEEL_COMMAND, "package"}, "say where the package goes"},
+        {{KEEL_COMMAND, "package", "--modular", "--monolithic"}, "choose either"},
         {{KEEL_COMMAND, "run", "--frames"}, "--frames needs a value"},
         {{KEEL_COMMAND, "run", "--level", "--hash"}, "--level needs a value"},
         {{KEEL_COMMAND, "run", "--frames", "-1"}, "--frames needs a whole number"},

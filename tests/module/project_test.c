@@ -116,7 +116,13 @@ TEST(each_fault_of_project_json_gives_its_line_and_cause) {
         {"{\"name\": \"\"}", "\"name\" cannot hold an empty string"},
         {"{\"name\": \"a\\u0000b\"}", "\"name\" cannot hold the character U+0000"},
         {"{\"name\": \"p\", \"plugins\": \"x\"}", "\"plugins\" must be an array, not a string"},
-        {"{\"name\": \"p\", \"plugins\": [\n1]}", ":2: each of \"plugins\" must be a string"},
+        {"{\"name\": \"p\", \"plugins\": [\n1]}",
+         ":2: each of \"plugins\" must be a string or an object"},
+        {"{\"name\": \"p\", \"plugins\": [\n{}]}", ":2: this entry names no plugin"},
+        {"{\"name\": \"p\", \"plugins\": [{\"name\": \"x\", \"enable\": false}]}",
+         "did you mean \"enabled\"?"},
+        {"{\"name\": \"p\", \"plugins\": [{\"name\": \"x\", \"enabled\": \"no\"}]}",
+         "\"enabled\" must be"},
         {"{\"name\": \"p\", \"plugins\": [\"x\",\n\"x\"]}", ":2: \"plugins\" lists \"x\" twice"},
         {"{\"name\": \"p\", \"plugins\": [\"..\"]}", "there is no plugin \"..\""},
         {"{\"name\": \"p\", \"defaults\": []}", "\"defaults\" must be an object, not an array"},
@@ -142,7 +148,8 @@ TEST(one_load_reports_the_faults_of_every_module) {
     const char *faults = faults_of(folder);
     assert_contains(faults, "source/second/module.json:2: source/first/module.json is already the "
                             "primary_game module");
-    assert_contains(faults, "source/odd/module.json:1: there is no kind \"gmae\"");
+    assert_contains(
+        faults, "source/odd/module.json:1: \"kind\" cannot be \"gmae\"; did you mean \"game\"?");
     assert_contains(faults, "source/odd/module.json:2: module \"odd\" depends on \"frist\", but "
                             "there is no such module; did you mean \"first\"?");
     assert_contains(faults, "\"my-game\" is not a C identifier");
@@ -187,6 +194,156 @@ TEST(faults_among_plugins_name_their_descriptors) {
                             "a module called \"egg\"");
 }
 
+static const char *dependencies_of(const KeelProject *project, const char *name) {
+    const KeelMentions *depends = &keel_project_find_module(project, name)->depends;
+    const char *names = "";
+    for (size_t index = 0; index < depends->count; index++) {
+        names = test_format("%s%s ", names, depends->items[index].name);
+    }
+    return names;
+}
+
+TEST(a_module_gives_its_phase_use_unity_and_private_dependencies) {
+    const char *folder = project_with("{\"name\": \"p\"}");
+    add_module(folder, "a", "{}");
+    add_module(folder, "b", "{\"phase\": \"none\", \"only\": \"development\", \"unity\": true}");
+    add_module(folder, "c",
+               "{\"kind\": \"application\", \"only\": \"editor\", \"unity\": \"off\","
+               " \"depends\": [\"a\"], \"private_depends\": [\"b\"]}");
+    KeelProject *project = keel_project_load(folder, NULL, NULL);
+    const KeelProjectModule *a = project->modules.items, *b = a + 1, *c = a + 2;
+    assert_true(a->phase == KEEL_LOADING_DEFAULT && a->use == KEEL_USE_ALWAYS &&
+                a->unity == KEEL_UNITY_AUTO);
+    assert_true(b->phase == KEEL_LOADING_NONE && b->use == KEEL_USE_DEVELOPMENT &&
+                b->unity == KEEL_UNITY_ON);
+    assert_true(c->kind == KEEL_MODULE_APPLICATION && c->use == KEEL_USE_EDITOR &&
+                c->unity == KEEL_UNITY_OFF);
+    assert_string_equal(dependencies_of(project, "c"), "a b ");
+    assert_int_equal(c->private_depends.count, 1);
+    keel_project_free(project);
+}
+
+TEST(each_fault_of_module_json_gives_its_line_and_cause) {
+    static const char *const cases[][2] = {
+        {"{\"phase\": \"PostConfig\"}", "did you mean \"post_config\"?"},
+        {"{\"phase\": \"soon enough\"}", "; it takes \"earliest\", \"post_config\""},
+        {"{\"only\": \"shipping\"}", "; it takes \"development\", \"editor\""},
+        {"{\"unity\": \"whenever\"}", "; it takes \"auto\", \"on\", \"off\""},
+        {"{\"kind\": \"primary_game\", \"only\": \"editor\"}", "is always shipped"},
+        {"{\"depends\": [\"plain\"], \"private_depends\": [\"plain\"]}", "is in both"},
+        {"{\"private_depends\": [\"plane\"]}", "there is no such module"},
+        {"{\"private_depends\": [\"it\"]}", "in a cycle: it -> it"},
+        {"{\"depends\": [\"tool\"]}", "source/tool/module.json makes \"tool\" an application"},
+        {"{\"depends\": [\"gizmos\"]}", "source/gizmos/module.json has \"only\": \"editor\""},
+    };
+    const char *folder = project_with("{\"name\": \"p\"}");
+    add_module(folder, "plain", "{}");
+    add_module(folder, "tool", "{\"kind\": \"application\"}");
+    add_module(folder, "gizmos", "{\"only\": \"editor\"}");
+    for (size_t index = 0; index < KEEL_COUNT(cases); index++) {
+        add_module(folder, "it", test_format("\n%s", cases[index][0]));
+        assert_contains(faults_of(folder), "source/it/module.json:2: ");
+        assert_contains(faults_of(folder), cases[index][1]);
+    }
+}
+
+TEST(listing_a_plugin_neither_hastens_nor_ships_any_of_its_modules) {
+    const char *folder = project_with("{\"name\": \"p\", \"plugins\": [\"kit\"]}");
+    const char *kit = test_format("%s/plugins/kit", folder);
+    test_write(folder, "plugins/kit/plugin.json", "{\"name\": \"kit\"}");
+    add_module(kit, "core", "{}");
+    add_module(kit, "debug", "{\"only\": \"development\"}");
+    add_module(kit, "late", "{\"phase\": \"post_default\"}");
+    add_module(kit, "lazy", "{\"phase\": \"none\"}");
+    add_module(folder, "game", "{}");
+    add_module(folder, "panel", "{\"only\": \"editor\", \"phase\": \"none\"}");
+    add_module(folder, "tool", "{\"kind\": \"application\"}");
+    KeelProject *project = keel_project_load(folder, NULL, NULL);
+    assert_string_equal(dependencies_of(project, "game"), "core ");
+    assert_string_equal(dependencies_of(project, "panel"), "core debug late ");
+    assert_string_equal(dependencies_of(project, "tool"), "");
+    keel_project_free(project);
+}
+
+TEST(a_disabled_plugin_is_not_even_read_and_cannot_be_needed) {
+    const char *folder =
+        project_with("{\"name\": \"p\", \"plugins\": [{\"name\": \"boats\", \"enabled\": true},\n"
+                     "{\"name\": \"water\", \"enabled\": false}]}");
+    const char *home = test_format("%s/plugins", folder);
+    add_plugin(home, "boats", "{\"version\": \"2\"}");
+    add_plugin(home, "water", "never read");
+    test_write(home, "water/content/x.json", "[]");
+    KeelProject *project = keel_project_load(folder, NULL, NULL);
+    assert_string_equal(module_names(project), "boats ");
+    assert_int_equal(project->content_folders.count, 0);
+    assert_int_equal(project->plugins.count, 1);
+    assert_string_equal(project->plugins.items[0].version, "2");
+    keel_project_free(project);
+
+    add_plugin(home, "boats", "{\"depends\": [\"water\"]}");
+    assert_contains(faults_of(folder), "plugins/boats/plugin.json:1: this plugin needs \"water\", "
+                                       "which project.json:2 disables");
+}
+
+static const char *project_requiring(const char *requirement, const char *version) {
+    const char *folder = project_with(test_format(
+        "{\"name\": \"p\", \"plugins\": [{\"name\": \"x\", \"version\": \"%s\"}]}", requirement));
+    add_plugin(test_format("%s/plugins", folder), "x",
+               test_format("{\"version\": \"%s\"}", version));
+    return folder;
+}
+
+TEST(a_requirement_admits_the_versions_that_it_should) {
+    static const char *const cases[][3] = {
+        // A requirement, a version that meets it, and one that does not.
+        {"1.2", "1.2", "1.1.9"},     {"1.2", "1.10.0", "2.0.0"}, {"^0.2.1", "0.2.7", "0.3"},
+        {"0.0.3", "0.0.3", "0.0.4"}, {"0", "0.9", "1"},          {"=1.2", "1.2.0", "1.2.1"},
+        {">= 1.2", "7", "1.1"},      {">1", "1.0.1", "1.0.0"},   {"<=2", "2.0.0", "2.0.1"},
+        {">=1.2 <3", "2.9", "3"},    {">=1.2, <3", "1.2", "1"},
+    };
+    for (size_t index = 0; index < KEEL_COUNT(cases); index++) {
+        KeelProject *project =
+            keel_project_load(project_requiring(cases[index][0], cases[index][1]), NULL, NULL);
+        assert_non_null(project);
+        keel_project_free(project);
+        assert_contains(faults_of(project_requiring(cases[index][0], cases[index][2])),
+                        "this needs plugin");
+    }
+}
+
+TEST(a_malformed_version_or_requirement_is_refused) {
+    static const char *const texts[] = {"v1",
+                                        "1.",
+                                        "1..2",
+                                        "1.2.3.4",
+                                        "1,5",
+                                        "1.0-beta",
+                                        "-1",
+                                        "*",
+                                        " ",
+                                        ">=",
+                                        "99999999999999999999"};
+    for (size_t index = 0; index < KEEL_COUNT(texts); index++) {
+        assert_contains(faults_of(project_requiring(texts[index], "1")),
+                        "is no version requirement");
+        assert_contains(faults_of(project_requiring("1", texts[index])), "is no version; write");
+    }
+}
+
+TEST(a_wrong_version_names_both_descriptors) {
+    const char *folder = project_with("{\"name\": \"p\", \"plugins\": [\"water\", \"boats\"]}");
+    const char *home = test_format("%s/plugins", folder);
+    add_plugin(home, "boats", "{\"depends\": [\n{\"name\": \"water\", \"version\": \"2.1\"}]}");
+    add_plugin(home, "water", "{\n\n\"version\": \"1.4.0\"}");
+    assert_string_equal(
+        faults_of(folder),
+        "plugins/boats/plugin.json:2: this needs plugin \"water\" in version 2.1, but "
+        "plugins/water/plugin.json:3 gives 1.4.0; change the requirement or the plugin\n");
+    add_plugin(home, "water", "{\"name\": \"wine\"}");
+    assert_contains(faults_of(folder), "plugins/water/plugin.json:1 gives no version");
+    assert_contains(faults_of(folder), "is called \"wine\", but its folder \"water\"");
+}
+
 TEST(a_descriptor_saved_on_windows_reads_the_same) {
     const char *folder = project_with("\xEF\xBB\xBF{\r\n// Ours.\r\n\t\"name\": \"p\",\r\n}\r\n");
     KeelProject *project = keel_project_load(folder, NULL, NULL);
@@ -203,6 +360,13 @@ int main(void) {
         cmocka_unit_test(one_load_reports_the_faults_of_every_module),
         cmocka_unit_test(a_cycle_of_modules_is_printed_without_those_that_only_lead_to_it),
         cmocka_unit_test(faults_among_plugins_name_their_descriptors),
+        cmocka_unit_test(a_module_gives_its_phase_use_unity_and_private_dependencies),
+        cmocka_unit_test(each_fault_of_module_json_gives_its_line_and_cause),
+        cmocka_unit_test(listing_a_plugin_neither_hastens_nor_ships_any_of_its_modules),
+        cmocka_unit_test(a_disabled_plugin_is_not_even_read_and_cannot_be_needed),
+        cmocka_unit_test(a_requirement_admits_the_versions_that_it_should),
+        cmocka_unit_test(a_malformed_version_or_requirement_is_refused),
+        cmocka_unit_test(a_wrong_version_names_both_descriptors),
         cmocka_unit_test(a_descriptor_saved_on_windows_reads_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

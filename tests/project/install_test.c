@@ -91,6 +91,17 @@ TEST(an_outside_cmake_project_finds_keel_and_keeps_its_own_main) {
     assert_string_equal(assert_exits(0, host, hello).output, "120 frames\n300 victims\n");
 }
 
+TEST(the_program_sample_counts_words_and_is_packaged_by_an_installed_keel) {
+    const char *sample = test_copy_project(KEEL_SOURCE "/samples/program", "program");
+    const char *package = test_folder();
+    assert_exits(0, keel, "package", sample, "--program", "word_count", "--out", package);
+    const char *text = test_write(sample, "text", "The cat, the hat.\n");
+    assert_string_equal(assert_exits(0, test_format("%s/word_count", package), text).output,
+                        "{\"total\":4,\"words\":{\"The\":2,\"cat\":1,\"hat\":1}}\n");
+    assert_contains(assert_exits(1, keel, "run", sample, "--monolithic").errors,
+                    "no game; name one, as in --program word_count");
+}
+
 TEST(a_built_project_is_clean_under_clangd) {
     static const char *const files[] = {"game.c", "game.h"};
     for (size_t index = 0; index < KEEL_COUNT(files); index++) {
@@ -139,6 +150,7 @@ int main(void) {
         cmocka_unit_test(the_example_beside_the_data_runs_unchanged),
         cmocka_unit_test(each_fault_in_content_gives_file_line_and_cause),
         cmocka_unit_test(an_outside_cmake_project_finds_keel_and_keeps_its_own_main),
+        cmocka_unit_test(the_program_sample_counts_words_and_is_packaged_by_an_installed_keel),
         cmocka_unit_test(a_built_project_is_clean_under_clangd),
         cmocka_unit_test(the_debugger_shows_names_strings_containers_and_entities),
     };
