@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define PLAY "--headless", "--frames=9", "--hash"
-#define TOOL_OUTPUT "taken\nreturned\nStone --last\nstone 1\nwall 2\ntool\n-wall\n-stone\n"
+#define TOOL_OUTPUT "taken\nreturned\nStone --last\ntide\nstone 1\nwall 2\ntool\n-wall\n-stone\n"
 
 /// Each test leaves it sound.
 static const char *project;
@@ -114,7 +114,7 @@ TEST(a_package_may_be_modular_or_hold_a_program) {
     assert_plays(run_elsewhere(0, package, "Old Harbour"), HARBOUR_OUTPUT(""));
     assert_exits(0, KEEL_COMMAND, "package", project, "--modular", "--program=tool", "--out",
                  package);
-    assert_contains(run_elsewhere(7, package, "tool").output, "Stone --hash\nstone 1\n");
+    assert_contains(run_elsewhere(7, package, "tool").output, "Stone --hash\ntide\nstone 1\n");
 }
 
 TEST(packaging_again_replaces_and_removes_only_its_own_files) {
