@@ -219,16 +219,18 @@ static bool drain(World *world, CommandQueue *queue) {
         return true;
     }
     queue->is_draining = true;
-    for (int round = 0; queue->open->targets.count > 0 && round < MAX_ROUNDS; round++) {
-        KeelCommands *buffer = queue->open;
-        queue->open = &queue->buffers[buffer == &queue->buffers[0]];
-        world->key_count++; // The next round's provisional handles must differ from these.
-        keel_command_buffer_end(buffer);
-        apply((Flush){world, buffer->segments.items, buffer->segments.count, buffer->salt, {0}});
-        keel_command_buffer_clear(buffer);
+    for (int round = 0; queue->open.targets.count > 0 && round < MAX_ROUNDS; round++) {
+        KeelCommands *closed = &queue->closed, emptied = *closed;
+        *closed = queue->open;
+        queue->open = emptied;
+        keel_command_buffer_begin(&queue->open, 0, keel_world_next_key(world));
+        closed->current.buffer = closed;
+        keel_command_buffer_end(closed);
+        apply((Flush){world, closed->segments.items, closed->segments.count, closed->salt, {0}});
+        keel_command_buffer_clear(closed);
     }
     queue->is_draining = false;
-    return queue->open->targets.count == 0;
+    return queue->open.targets.count == 0;
 }
 
 void keel_flush_reactions(World *world) {
@@ -245,11 +247,9 @@ void keel_flush_deferred(World *world) {
 }
 
 KeelCommands *keel_world_commands(KeelWorld *world) {
-    return keel_world_open_commands(keel_world_idle_state(world, "keel_world_commands"));
+    return &keel_world_idle_state(world, "keel_world_commands")->deferred.open;
 }
 
 void keel_world_flush(KeelWorld *world) {
-    World *state = keel_world_idle_state(world, "keel_world_flush");
-    keel_flush_deferred(state);
-    keel_world_open_commands(state);
+    keel_flush_deferred(keel_world_idle_state(world, "keel_world_flush"));
 }

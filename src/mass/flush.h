@@ -14,7 +14,7 @@ void keel_flush_deferred(World *world);
 
 /// Follows each change that may have had observers.
 KEEL_ALWAYS_INLINE void keel_flush_any_reactions(World *world) {
-    if (KEEL_UNLIKELY(world->reactions.open->targets.count > 0)) {
+    if (KEEL_UNLIKELY(world->reactions.open.targets.count > 0)) {
         keel_flush_reactions(world);
     }
 }

@@ -19,19 +19,15 @@ static void call(World *world, Step *observer, const Notice *notice, Rows rows) 
         }
     }
 
-    KeelLoopContext context = {.commands = world->reactions.open, .cause = notice->cause};
-    size_t commands_before = world->reactions.open->targets.count;
-    if (observer->uses_random || observer->uses_commands) {
+    KeelLoopContext context = {.commands = &world->reactions.open, .cause = notice->cause};
+    size_t commands_before = world->reactions.open.targets.count;
+    if (observer->uses_random) {
         // The count of calls gives each of two hits in one frame its own numbers.
-        uint64_t key = keel_world_next_key(world);
-        context.random_key = keel_hash_mix(key, observer->name_hash);
-        if (commands_before == 0) {
-            keel_command_buffer_begin(world->reactions.open, 0, key);
-        }
+        context.random_key = keel_hash_mix(keel_world_next_key(world), observer->name_hash);
     }
     observer->loop(arguments, rows.count, &context);
     keel_step_mark(observer, rows.chunk, world->storage.clock);
-    if (world->reactions.open->targets.count > commands_before) {
+    if (world->reactions.open.targets.count > commands_before) {
         world->last_reactor = observer;
     }
 }

@@ -10,7 +10,7 @@ KeelView keel_query_view_of(KeelQuery *query, Selected selected) {
     return (KeelView){
         .count = rows.count,
         .entities = rows.chunk ? rows.chunk->entities + rows.first : NULL,
-        .commands = query->owner ? &world->workers[0] : keel_world_open_commands(world),
+        .commands = query->owner ? &world->workers[0] : &world->deferred.open,
         .signals = {query->signals.items, selected.signals},
         .place = {query, rows.chunk, rows.first, 0, world->storage.revision},
     };

@@ -38,14 +38,14 @@ static KeelWorldDesc with_defaults(const KeelWorldDesc *given) {
 }
 
 static void init_queue(CommandQueue *queue, const SharedValues *shared) {
-    keel_command_buffer_init(&queue->buffers[0], shared);
-    keel_command_buffer_init(&queue->buffers[1], shared);
-    queue->open = &queue->buffers[0];
+    keel_command_buffer_init(&queue->open, shared);
+    keel_command_buffer_init(&queue->closed, shared);
+    keel_command_buffer_begin(&queue->open, 0, 0);
 }
 
 static void free_queue(CommandQueue *queue) {
-    keel_command_buffer_free(&queue->buffers[0]);
-    keel_command_buffer_free(&queue->buffers[1]);
+    keel_command_buffer_free(&queue->open);
+    keel_command_buffer_free(&queue->closed);
 }
 
 static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule *schedule) {
@@ -162,7 +162,7 @@ static void end_entities(World *state) {
         for (size_t k = 0; k < archetype->chunks.count; k++) {
             Chunk *chunk = archetype->chunks.items[k];
             keel_observers_notify(state, &notice, (Rows){chunk, 0, chunk->count});
-            keel_command_buffer_clear(state->reactions.open);
+            keel_command_buffer_clear(&state->reactions.open);
         }
     }
     state->ended = true;

@@ -61,9 +61,10 @@ static void keel_world_report_references(KeelWorld *world, KeelReferences *refer
     for (uint32_t i = 0; i < state->worker_count; i++) {
         report_commands(&state->workers[i], references);
     }
-    for (size_t i = 0; i < KEEL_COUNT(state->deferred.buffers); i++) {
-        report_commands(&state->deferred.buffers[i], references);
-        report_commands(&state->reactions.buffers[i], references);
+    const CommandQueue *queues[] = {&state->deferred, &state->reactions};
+    for (size_t i = 0; i < KEEL_COUNT(queues); i++) {
+        report_commands(&queues[i]->open, references);
+        report_commands(&queues[i]->closed, references);
     }
 }
 

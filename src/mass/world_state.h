@@ -20,8 +20,8 @@ typedef enum Activity {
 
 /// Two buffers, so that commands can be issued into one while the other's are applied.
 typedef struct CommandQueue {
-    KeelCommands buffers[2];
-    KeelCommands *open;
+    KeelCommands open; ///< Programs keep its address, so it is the contents that are swapped.
+    KeelCommands closed;
     bool is_draining;
 } CommandQueue;
 
@@ -98,17 +98,6 @@ KEEL_INLINE uint64_t keel_world_frame_key(const World *world) {
 /// A key that differs from all others of the frame, for work that has no place in the schedule.
 KEEL_INLINE uint64_t keel_world_next_key(World *world) {
     return keel_hash_mix(keel_world_frame_key(world), KEEL_PHASE_COUNT + world->key_count++);
-}
-
-/// The world's own buffer, ready for commands.
-KEEL_INLINE KeelCommands *keel_world_open_commands(World *world) {
-    KeelCommands *buffer = world->deferred.open;
-    if (buffer->commands.count == 0) {
-        // Merely looking at entities must leave no trace, so this takes no key of its own.
-        keel_command_buffer_begin(buffer, 0,
-                                  keel_hash_mix(keel_world_frame_key(world), ~world->key_count));
-    }
-    return buffer;
 }
 
 /// Joins the steps and queries to the world's subsystems, once those have been made or changed.

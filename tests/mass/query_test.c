@@ -134,6 +134,11 @@ TEST(a_loop_defers_its_changes_and_a_direct_one_is_caught) {
     keel_world_step(world);
     KeelEntity made = keel_entity_get(world, entities[1], Target)->entity;
     assert_int_equal(keel_entity_get(world, made, Health)->value, 7);
+    for (int32_t i = 0; i < 3; i++) { // The same pointer serves after every flush.
+        keel_commands_set(commands, made, Health, i);
+        keel_world_flush(world);
+        assert_int_equal(keel_entity_get(world, made, Health)->value, i);
+    }
 
     KeelView view = keel_query_view(query);
     keel_entity_destroy(world, entities[2]);

@@ -55,7 +55,6 @@ static void change_by_commands(void) {
     }
     keel_world_flush(scene.world);
     witness_shields();
-    commands = keel_world_commands(scene.world);
     for (size_t i = 0; i < MILLION; i++) {
         keel_commands_remove(commands, entities[i], Shield);
     }

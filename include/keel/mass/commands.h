@@ -3,7 +3,7 @@
 /// A processor's commands apply at the end of its phase, in the order in which one thread would
 /// have issued them; an observer's apply straight after the change that it saw. A command for an
 /// entity that is gone by then does nothing. Values are copied deeply when the command is issued.
-/// A `KeelCommands *` is good only during the call that was given it, on that thread.
+/// A parameter `KeelCommands *` is good only during the call that was given it, on that thread.
 #pragma once
 
 #include <keel/mass/entity.h>
@@ -14,7 +14,8 @@ KEEL_BEGIN_DECLARATIONS
 typedef struct KeelCommands KeelCommands;
 
 /// The world's own commands, for code outside processors that is looking at entities. They apply at
-/// `keel_world_flush`, and otherwise when a frame begins or ends. The engine's thread.
+/// `keel_world_flush`, and otherwise when a frame begins or ends. The engine's thread may keep
+/// the pointer for as long as the world lasts.
 KEEL_API KeelCommands *keel_world_commands(KeelWorld *world);
 
 /// Applies the world's own commands now.
