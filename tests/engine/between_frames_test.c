@@ -1,6 +1,6 @@
 #include "engine/story.h"
 
-#include <keel/object/collector.h>
+#include <keel/core/platform/thread.h>
 
 #include <stdlib.h>
 
@@ -161,6 +161,22 @@ TEST(of_the_levels_that_threads_ask_for_in_one_frame_the_first_by_id_opens) {
     keel_engine_destroy(engine);
 }
 
+static void ask_for_the_deep(void *engine) {
+    keel_engine_request_level(engine, "deep");
+}
+
+TEST(another_thread_can_ask_for_a_level_while_frames_run) {
+    KeelEngine *engine = start_at_the_top((KeelEngineDesc){0});
+    KeelThread *thread = keel_thread_start("asker", ask_for_the_deep, engine, NULL);
+    for (int frame = 0; frame < 100; frame++) {
+        keel_engine_step(engine);
+    }
+    keel_thread_join(thread);
+    keel_engine_step(engine);
+    assert_story("-0 +9 [deep opened]");
+    keel_engine_destroy(engine);
+}
+
 TEST(a_level_that_fails_as_it_begins_ends_the_game) {
     KeelEngine *engine = start_at_the_top((KeelEngineDesc){0});
     keel_engine_request_level(engine, "unsafe");
@@ -286,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_paused_game_can_restart_its_level),
         cmocka_unit_test(an_unknown_level_is_refused_and_the_old_world_goes_on),
         cmocka_unit_test(of_the_levels_that_threads_ask_for_in_one_frame_the_first_by_id_opens),
+        cmocka_unit_test(another_thread_can_ask_for_a_level_while_frames_run),
         cmocka_unit_test(a_level_that_fails_as_it_begins_ends_the_game),
         cmocka_unit_test(a_hundred_level_changes_do_not_grow_the_heap),
         cmocka_unit_test(collection_comes_after_so_many_frames_whatever_the_clock_says),

@@ -156,8 +156,8 @@ TEST(players_come_and_go_with_subsystems_of_their_own) {
     assert_int_equal(keel_game_instance_add_player(game)->number, 0);
     assert_ptr_equal(keel_game_instance_player_at(game, 0), second);
     assert_story("+Pad -Pad +Pad");
-    keel_log_set_sink((KeelLogSink){0});
-    assert_panics("keel_game_instance_player_at", keel_game_instance_player_at(game, 2));
+    assert_panics("keel_game_instance_player_at", keel_log_set_sink((KeelLogSink){0});
+                  keel_game_instance_player_at(game, 2));
     keel_engine_destroy(engine);
 }
 
