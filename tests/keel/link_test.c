@@ -149,6 +149,9 @@ TEST(a_folder_with_something_in_the_way_is_left_as_it_was) {
                         "this is in the package's way");
         assert_string_equal(listing(folder), before);
     }
+    const char *backup = test_folder();
+    test_write(backup, "project.json", test_read(project, "project.json"));
+    assert_exits(1, KEEL_COMMAND, "package", project, "--out", backup);
     assert_contains(assert_exits(1, KEEL_COMMAND, "package", project, "--out", project).errors,
                     "this is the project itself");
     const char *inside = test_format("%s/content/out", project);

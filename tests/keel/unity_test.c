@@ -41,6 +41,8 @@ TEST(a_clash_names_both_places_and_the_switch_even_if_it_would_compile) {
                 "static int next(void);\n"
                 "static int next(void) { return count++; }\n"
                 "enum Side { LEFT };\n"
+                "typedef struct { int x; } Node;\n"
+                "typedef int Id;\n"
                 "int one(void) { return next(); }");
     add_file(2, "\nstatic int count;\nint two(void) { return count++; }");
     const char *errors = assert_exits(1, KEEL_COMMAND, "build", project).errors;
@@ -50,11 +52,14 @@ TEST(a_clash_names_both_places_and_the_switch_even_if_it_would_compile) {
     assert_contains(errors, "\"unity\": \"off\" in module.json or with --unity off");
     assert_null(strstr(errors, "'next'"));
 
-    add_file(2, "static int next(void) { return 0; }\nenum Side { RIGHT, LEFT };");
+    add_file(2, "static int next(void) { return 0; }\nenum Side { RIGHT, LEFT };\n"
+                "typedef struct { int y; } Node;\ntypedef int Id;");
     errors = assert_exits(1, KEEL_COMMAND, "build", project).errors;
     assert_contains(errors, "define 'next'");
     assert_contains(errors, "define 'enum Side'");
     assert_contains(errors, "define 'LEFT'");
+    assert_contains(errors, "define 'Node'");
+    assert_null(strstr(errors, "'Id'"));
     assert_false(builds_as_unity("off"));
 }
 

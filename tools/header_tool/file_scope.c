@@ -26,8 +26,18 @@ static const char *tag_keyword(CXCursor declaration) {
                                                     : NULL;
 }
 
+/// Other typedefs may be repeated, or clash by their tags.
+static bool names_untagged_type(CXCursor declaration) {
+    CXCursor type = type_declaration(clang_getCursorType(declaration));
+    return declaration.kind == CXCursor_TypedefDecl && !clang_Cursor_isNull(type) &&
+           !text_is_identifier(cursor_name(type)) &&
+           cursor_span(type).start >= cursor_span(declaration).start &&
+           clang_File_isEqual(cursor_span(type).file, cursor_span(declaration).file);
+}
+
 static void write_declaration(Output *output, CXCursor declaration) {
-    if (clang_getCursorLinkage(declaration) == CXLinkage_Internal) {
+    if (clang_getCursorLinkage(declaration) == CXLinkage_Internal ||
+        names_untagged_type(declaration)) {
         write_name(output, "", declaration);
     } else if (tag_keyword(declaration) && clang_isCursorDefinition(declaration)) {
         write_name(output, tag_keyword(declaration), declaration);

@@ -3,7 +3,7 @@
 
 #include "source.h"
 
-/// Writes the list of a file's `static` names, and of the tags and enum values that it defines.
+/// Writes the list of a file's `static` names, and of the types and enum values that it defines.
 void file_scope_write(const Source *source, const char *input, const char *path);
 
 /// Reports each name that is in two of the lists. A compiler would merge some without a word.

@@ -20,7 +20,7 @@ typedef struct Delivery {
     const char *source, *destination;
     KeelString receipt;
     KeelStrings old_lines, new_lines;
-    KEEL_SET(KeelString) own;   ///< Both kinds of line.
+    KEEL_SET(KeelString) own;   ///< The old lines, and once the way is clear the new ones.
     KEEL_SET(KeelString) paths; ///< Those of `new_lines`.
     KeelError *error;
 } Delivery;
@@ -97,7 +97,6 @@ static bool add_source(Delivery *delivery, const char *path) {
         return false;
     }
     keel_array_add(&delivery->new_lines, line);
-    keel_set_add(&delivery->own, line);
     keel_set_add(&delivery->paths, keel_string_borrow(line.chars + PATH_COLUMN));
     return true;
 }
@@ -173,7 +172,10 @@ static bool for_each_path(const Delivery *delivery, const KeelStrings *lines,
 }
 
 /// While files change, the receipt lists both deliveries, so one that is cut short can be repeated.
-static bool change_files(const Delivery *delivery) {
+static bool change_files(Delivery *delivery) {
+    for (size_t index = 0; index < delivery->new_lines.count; index++) {
+        keel_set_add(&delivery->own, delivery->new_lines.items[index]);
+    }
     return keel_folder_create(delivery->destination, delivery->error) &&
            write_receipt(delivery, delivery->own.keys, delivery->own.count) &&
            for_each_path(delivery, &delivery->old_lines, remove_if_stale) &&
