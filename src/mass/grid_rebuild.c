@@ -189,7 +189,8 @@ static void keel_grid_rebuild_execute(KeelGridRebuild *processor, const KeelExec
     KeelError error;
     KEEL_REQUIRE(keel_position_layout(world->desc.position, &grid->layout, &error),
                  "KeelGridRebuild: %s", error.cause);
-    grid->cells_a_unit = 1 / fmin(owner->cell_size, FLT_MAX); // 0 would make infinite radii NaN.
+    // Never 0, which would make an infinite radius NaN.
+    grid->cells_a_unit = 1.0 / fminf(owner->cell_size, FLT_MAX);
     rebuild(grid, world);
 }
 

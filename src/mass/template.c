@@ -49,7 +49,7 @@ const KeelEntityConfig *keel_world_template(KeelWorld *world, const KeelEntityCo
     if (known) {
         return *known;
     }
-    KeelError fault;
+    KeelError fault = {.code = KEEL_OK};
     KeelEntityConfig *built = build(world, config, &fault);
     if (built) {
         keel_map_add(&world->templates, (KeelEntityConfig *)config, built);

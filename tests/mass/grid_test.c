@@ -179,7 +179,8 @@ TEST(random_searches_in_three_dimensions_agree_with_brute_force) {
         KeelEntity *entities = spawn_many(world, count, KEEL_NO_VALUES);
         for (size_t i = 0; i < count; i++) {
             KeelEntity entity = entities[keel_random_below(&random, (uint32_t)count)];
-            keel_entity_set(world, entity, Transform, .pose = {random_vector(&random, extent)});
+            keel_entity_set(world, entity, Transform,
+                            .pose.translation = random_vector(&random, extent));
             if (i % 5 == 0) {
                 keel_entity_add(world, entity, Dead);
             } else if (i % 11 == 0) {
