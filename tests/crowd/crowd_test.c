@@ -166,6 +166,15 @@ TEST(the_hash_follows_the_seed_but_not_threads_instruction_set_or_outputs) {
     unsetenv("KEEL_SIMD");
 }
 
+TEST(avoidance_has_a_hash_of_its_own_on_any_threads_and_instruction_set) {
+    const char *agents = "Crowd.agents=3000", *frames = "30", *on = "Crowd.avoidance=true";
+    uint64_t expected = HASH_WITH("--set", on, "--threads", "1");
+    assert_int_not_equal(HASH_WITH("--threads", "1"), expected);
+    setenv("KEEL_SIMD", "baseline", 1);
+    assert_int_equal(HASH_WITH("--set", on, "--threads", "7"), expected);
+    unsetenv("KEEL_SIMD");
+}
+
 /// Puts the map here, with every `stride`th row of its scenario.
 static void use_shared_map(const SharedMap *shared, size_t stride, bool zero_lengths) {
     assert_exits(0, "ln", "-sf", shared->map.chars, "map");
@@ -248,6 +257,7 @@ int main(void) {
         IN_NEW_FOLDER(bad_input_names_its_place_and_writes_nothing),
         IN_NEW_FOLDER(a_report_or_picture_that_cannot_be_written_fails_the_run),
         IN_NEW_FOLDER(the_hash_follows_the_seed_but_not_threads_instruction_set_or_outputs),
+        IN_NEW_FOLDER(avoidance_has_a_hash_of_its_own_on_any_threads_and_instruction_set),
         IN_NEW_FOLDER(agents_walk_the_published_lengths_on_real_maps),
         IN_NEW_FOLDER(the_report_is_partial_after_ten_frames),
         IN_NEW_FOLDER(a_crowd_without_its_content_says_so),
