@@ -12,6 +12,10 @@ function(_keel_seal target)
   if(CMAKE_C_COMPILER_TARGET)
     list(APPEND flags "--target=${CMAKE_C_COMPILER_TARGET}")
   endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # With link-time optimisation, gcc would otherwise give an object that objcopy cannot edit.
+    list(APPEND flags -flinker-output=nolto-rel)
+  endif()
   # Some flags choose the linker's format; these would link a runtime.
   list(FILTER flags EXCLUDE REGEX "^(-fsanitize|--coverage|-fprofile)")
   add_custom_command(TARGET ${target} POST_BUILD
