@@ -34,7 +34,7 @@ function(keel_add_bundle program)
   add_custom_target(bundle_${program}
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DMODULES=${modules}"
             "-DOUTPUT=${CMAKE_BINARY_DIR}/package" "-DCMAKE_OBJDUMP=${CMAKE_OBJDUMP}"
-            --log-level=WARNING -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Bundle.cmake"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Bundle.cmake"
     DEPENDS ${program} ${ARGN}
     COMMENT "Gathering libraries"
     VERBATIM)
