@@ -17,7 +17,7 @@ typedef struct Particle {
 #include "rows/collection.h"
 
 enum {
-    CHURN_HEAP_BYTES = 4 << 20
+    CHURN_HEAP_BYTES = 1 << 20 ///< The fastest of the sizes up to 16 MiB.
 };
 
 static struct {
