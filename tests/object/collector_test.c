@@ -392,7 +392,7 @@ static void make_an_inner(Mortal *mortal) {
 
 TEST(a_hook_that_would_corrupt_the_heap_is_stopped) {
     assert_panics("keel_object_new: it cannot be called while references are being reported",
-                  new_node(), keel_object_new(root, Cache), during_report = make_a_node,
+                  new_node(), (void)keel_object_new(root, Cache), during_report = make_a_node,
                   surviving_nodes());
     assert_panics("keel_heap_collect: it cannot be called from a destroy hook",
                   new_mortal(root, "a"), during_begin = collect_again, surviving_nodes());
