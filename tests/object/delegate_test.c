@@ -271,7 +271,7 @@ TEST(a_call_with_another_event_is_logged_and_not_made) {
                  "float");
 }
 
-static void unmarked(Dog *dog) {
+KEEL_INLINE void unmarked(Dog *dog) {
     dog->number++;
 }
 
