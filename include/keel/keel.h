@@ -6,6 +6,7 @@
 
 #include <keel/core/array.h>
 #include <keel/core/base.h>
+#include <keel/core/code.h>
 #include <keel/core/error.h>
 #include <keel/core/error_list.h>
 #include <keel/core/gameplay_tag.h>
@@ -40,6 +41,7 @@
 #include <keel/object/delegate.h>
 #include <keel/object/heap.h>
 #include <keel/object/heap_edit.h>
+#include <keel/object/heap_migrate.h>
 #include <keel/object/object.h>
 #include <keel/object/path.h>
 #include <keel/object/references.h>
@@ -66,6 +68,7 @@
 #include <keel/mass/signal.h>
 #include <keel/mass/trait.h>
 #include <keel/mass/world.h>
+#include <keel/mass/world_migrate.h>
 
 #include <keel/engine/engine.h>
 #include <keel/engine/game_instance.h>

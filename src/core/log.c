@@ -4,6 +4,7 @@
 #include "core/platform/locale.h"
 #include "core/platform/thread_hooks.h"
 
+#include <keel/core/code.h>
 #include <keel/core/error.h>
 #include <keel/core/platform/thread.h>
 
@@ -122,6 +123,8 @@ KeelLogSink keel_log_set_sink(KeelLogSink sink) {
     keel_mutex_lock(&sink_lock);
     KeelLogSink old = current_sink;
     current_sink = sink;
+    keel_code_retain(sink.write);
+    keel_code_release(old.write);
     keel_mutex_unlock(&sink_lock);
     return old;
 }

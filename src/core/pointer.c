@@ -1,5 +1,6 @@
 #include <keel/core/pointer_raw.h>
 
+#include <keel/core/code.h>
 #include <keel/core/managed_pages.h>
 #include <keel/core/memory.h>
 
@@ -20,12 +21,20 @@ static KeelPointerDesc options_to_adopt(const void *object, const KeelPointerDes
     return options;
 }
 
+/// A deleter keeps its library loaded through a reload.
+static void count_deleters(KeelPointerFunction *destroy, KeelPointerFunction *deallocate,
+                           int32_t change) {
+    keel_code_count_use((uintptr_t)destroy, change);
+    keel_code_count_use(deallocate == keel_free ? 0 : (uintptr_t)deallocate, change);
+}
+
 static KeelSharedSelf *self_of(void *object, size_t self) {
     return (KeelSharedSelf *)((char *)object + (self - 1));
 }
 
 static KeelSharedPointer first_owner(void *object, KeelSharedBlock *block, KeelPointerDesc desc) {
     *block = (KeelSharedBlock){.strong = 1, .weak = 1, .desc = desc};
+    count_deleters(desc.destroy, desc.deallocate, 1);
     KeelSharedPointer pointer = {object, block};
     if (desc.self) {
         self_of(object, desc.self)->owner = pointer;
@@ -74,6 +83,7 @@ void keel_shared_destroy(KeelSharedPointer last) {
     if (desc->deallocate) {
         desc->deallocate(last.object);
     }
+    count_deleters(desc->destroy, desc->deallocate, -1);
     drop_weak_count(last.block);
 }
 
@@ -113,8 +123,10 @@ void keel_weak_reset_raw(KeelWeakPointer *pointer) {
 }
 
 KeelUniquePointer keel_unique_make_raw(KeelLayout layout, const KeelPointerDesc *desc) {
-    return (KeelUniquePointer){keel_alloc_array(1, layout.size, layout.alignment),
-                               options_to_make(desc).destroy, keel_free};
+    KeelPointerFunction *destroy = options_to_make(desc).destroy;
+    count_deleters(destroy, keel_free, 1);
+    return (KeelUniquePointer){keel_alloc_array(1, layout.size, layout.alignment), destroy,
+                               keel_free};
 }
 
 KeelUniquePointer keel_unique_adopt_raw(void *object, const KeelPointerDesc *desc) {
@@ -122,6 +134,7 @@ KeelUniquePointer keel_unique_adopt_raw(void *object, const KeelPointerDesc *des
         return (KeelUniquePointer){0};
     }
     KeelPointerDesc options = options_to_adopt(object, desc, "keel_unique_adopt");
+    count_deleters(options.destroy, options.deallocate, 1);
     return (KeelUniquePointer){object, options.destroy, options.deallocate};
 }
 
@@ -139,4 +152,5 @@ void keel_unique_reset_raw(KeelUniquePointer *pointer) {
     if (old.deallocate) {
         old.deallocate(old.object);
     }
+    count_deleters(old.destroy, old.deallocate, -1);
 }

@@ -131,7 +131,7 @@ static void leave_group(Storage *storage, Chunk *chunk) {
     storage->layout_version++;
 }
 
-static Chunk *add_chunk(Storage *storage, Group *group, size_t rows) {
+Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows) {
     // Only a group's first chunk starts small: one that has filled a chunk will fill more.
     Chunk *chunk = keel_chunk_create(group->archetype, group->chunk_count ? MAX_ROWS : rows);
     if (storage->free_chunk_ids.count > 0) {
@@ -169,7 +169,7 @@ Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows) {
     }
     Chunk *chunk = group->open;
     if (!chunk) {
-        return add_chunk(storage, group, rows);
+        return keel_storage_add_chunk(storage, group, rows);
     }
     reserve_rows(storage, chunk, rows);
     return chunk;

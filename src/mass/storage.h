@@ -93,6 +93,9 @@ KEEL_ALWAYS_INLINE Group *keel_storage_group_across(Storage *storage, const Chun
                                        : keel_storage_derive_group(storage, from->group, to, NULL);
 }
 
+/// A new chunk of the group, with room for as many of `rows` as it can hold. It must get a row.
+Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows);
+
 /// The group's chunk that takes the next row, with room for as many of `rows` as it can hold.
 Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows);
 

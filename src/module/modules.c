@@ -5,31 +5,9 @@
 #include <keel/core/memory.h>
 #include <keel/core/platform/path.h>
 #include <keel/core/suggest.h>
+#include <keel/module/module_reload.h>
 
 #include <string.h>
-
-static const KeelModuleDesc *open_library(const char *name, const char *folder,
-                                          KeelLibrary **library, KeelError *error) {
-    KeelString entry_name = keel_string_format("keel_module_%s", name);
-    // The slash keeps the system from searching its own folders.
-    KeelString path = keel_string_format("%s/%s.so", folder[0] ? folder : ".", entry_name.chars);
-    const KeelModuleDesc *desc = NULL;
-    *library = keel_library_open(path.chars, error);
-    if (*library) {
-        KeelLibraryFunction *entry = keel_library_function(*library, entry_name.chars);
-        if (entry) {
-            desc = ((KeelModuleEntry *)entry)();
-        } else {
-            keel_fail_at(error, KEEL_ERROR_INVALID, (KeelPlace){.file = path.chars},
-                         "this is not the module \"%s\", for it does not export %s; build it with "
-                         "keel_add_module",
-                         name, entry_name.chars);
-        }
-    }
-    keel_string_free(&path);
-    keel_string_free(&entry_name);
-    return desc;
-}
 
 LoadedModule *keel_modules_loaded(const KeelModules *modules, const char *name) {
     for (size_t index = 0; index < modules->loaded.count; index++) {
@@ -53,7 +31,7 @@ static bool load_module(KeelModules *modules, const char *name, KeelError *error
     }
     const KeelModuleDesc *desc = keel_program_find_module(name);
     if (!desc) {
-        desc = open_library(name, keel_string_chars(&modules->libraries), &module.library, error);
+        desc = keel_module_open(modules, &module, error);
     }
     module.registration = desc ? keel_type_register_module(desc, error) : NULL;
     if (!module.registration) {
@@ -84,13 +62,14 @@ static KeelString program_folder(void) {
     return folder;
 }
 
-KeelModules *keel_modules_load(const KeelProject *project, const char *libraries,
+static KeelModules *load_set(const KeelProject *project, const char *libraries, bool is_reloadable,
                                KeelError *error) {
     if (!keel_type_register_pending(error)) {
         return NULL;
     }
     KeelModules *modules = KEEL_NEW(KeelModules);
     modules->project = project;
+    modules->is_reloadable = is_reloadable;
     modules->libraries = libraries ? keel_string(libraries) : program_folder();
     for (size_t index = 0; project && index < project->modules.count; index++) {
         const KeelProjectModule *module = &project->modules.items[index];
@@ -102,6 +81,16 @@ KeelModules *keel_modules_load(const KeelProject *project, const char *libraries
         }
     }
     return modules;
+}
+
+KeelModules *keel_modules_load(const KeelProject *project, const char *libraries,
+                               KeelError *error) {
+    return load_set(project, libraries, false, error);
+}
+
+KeelModules *keel_modules_load_reloadable(const KeelProject *project, const char *libraries,
+                                          KeelError *error) {
+    return load_set(project, libraries, true, error);
 }
 
 size_t keel_modules_count(const KeelModules *modules) {
@@ -201,6 +190,10 @@ void keel_modules_unload(KeelModules *modules) {
     keel_modules_stop(modules);
     keel_multicast_clear(&modules->completed);
     unload_down_to(modules, 0);
+    while (modules->retired.count > 0) {
+        keel_library_close(keel_array_pop(&modules->retired).library);
+    }
+    keel_array_free(&modules->retired);
     keel_array_free(&modules->loaded);
     keel_array_free(&modules->started);
     keel_string_free(&modules->libraries);

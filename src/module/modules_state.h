@@ -8,7 +8,17 @@ typedef struct LoadedModule {
     const KeelProjectModule *descriptor;
     const KeelRegistration *registration;
     KeelLibrary *library; ///< Null for one that is part of the program.
+    // Of a library that was opened as a copy.
+    uint32_t copy_number;
+    uint64_t modified_time;
 } LoadedModule;
+
+/// A library that a reload has replaced, and that something may still point into.
+typedef struct RetiredLibrary {
+    KeelLibrary *library;
+    KeelLibraryExtent extent;
+    bool is_spared;
+} RetiredLibrary;
 
 struct KeelModules {
     const KeelProject *project; ///< May be null.
@@ -19,10 +29,19 @@ struct KeelModules {
     bool complete;
     uint32_t calls_out; ///< How many hooks and listeners are running.
     KeelModulesCompleted completed;
+    bool is_reloadable;
+    KEEL_ARRAY(RetiredLibrary) retired;
 };
 
 /// The loaded module of that name, or null. Loading or unloading another moves it.
 LoadedModule *keel_modules_loaded(const KeelModules *modules, const char *name);
+
+/// The path of a module's library, for the caller to free.
+KeelString keel_module_library_path(const KeelModules *modules, const char *name);
+
+/// Opens the library of `module->descriptor`. Null on failure, though it may be left open.
+const KeelModuleDesc *keel_module_open(const KeelModules *modules, LoadedModule *module,
+                                       KeelError *error);
 
 /// Starts a loaded module after its dependencies, unless it has started.
 void keel_modules_start_module(KeelModules *modules, const char *name);

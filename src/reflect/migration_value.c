@@ -313,6 +313,12 @@ bool keel_migration_copy(const KeelMigrationPlan *plan, void *to, const void *fr
     return run.fits;
 }
 
+void keel_migration_discard(const KeelMigrationPlan *plan, void *from) {
+    if (plan->source->flags & KEEL_TYPE_OWNS_MEMORY) {
+        keel_schema_destroy_value(plan_of(plan)->migration->schema, plan->source, from);
+    }
+}
+
 bool keel_migration_move(const KeelMigrationPlan *plan, void *to, void *from) {
     if (!keel_migration_changes_value(plan, from)) {
         if (to != from && plan->target->size > 0) {
@@ -323,7 +329,7 @@ bool keel_migration_move(const KeelMigrationPlan *plan, void *to, void *from) {
     KeelScratch scratch;
     void *copy = keel_scratch_open(&scratch, plan->target ? plan->target : plan->source);
     bool fits = keel_migration_copy(plan, copy, from);
-    keel_schema_destroy_value(plan_of(plan)->migration->schema, plan->source, from);
+    keel_migration_discard(plan, from);
     if (plan->target && plan->target->size > 0) {
         memcpy(to, copy, plan->target->size);
     }

@@ -87,6 +87,11 @@ static void copy_type(KeelSchema *schema, const KeelType *type) {
     } else if (type->kind == KEEL_KIND_STRUCT || type->kind == KEEL_KIND_CLASS) {
         copy_fields(schema, copy, type);
     }
+    if (type->kind == KEEL_KIND_CLASS) {
+        void *defaults = keel_store_array(&schema->store, 1, (KeelLayout){type->size, type->alignment});
+        keel_value_init(type, defaults);
+        copy->defaults = defaults;
+    }
 }
 
 static KeelSchema *capture_kinds_up_to(KeelTypeKind last) {
@@ -166,7 +171,9 @@ void keel_schema_free(KeelSchema *schema) {
         return;
     }
     for (size_t i = 0; i < schema->types.count; i++) {
-        keel_array_free(&schema->types.values[i]->type.state->ignored_fields);
+        const KeelType *type = &schema->types.values[i]->type;
+        destroy_each(schema, type, (char *)type->defaults, type->defaults != NULL);
+        keel_array_free(&type->state->ignored_fields);
     }
     keel_map_free(&schema->types);
     keel_store_free(&schema->store);

@@ -162,7 +162,7 @@ TEST(detaching_copies_borrowed_strings_and_shows_ignored_fields) {
     Sign *sign = keel_any_get(&any, Sign);
     keel_array_add(&sign->lines, keel_string_borrow(text));
     const char *shown = NULL;
-    keel_value_detach(KEEL_TYPE(KeelAny), &any, keep_pointer, &shown);
+    keel_values_detach(KEEL_TYPE(KeelAny), &any, 1, keep_pointer, &shown);
     text[0] = 0;
     assert_string_equal(sign->lines.items[0].chars, "keep off");
     assert_ptr_equal(shown, text);

@@ -64,6 +64,9 @@ KEEL_API bool keel_migration_copy(const KeelMigrationPlan *plan, void *to, const
 /// Like `keel_migration_copy`, but it uses `from` up. The two may overlap.
 KEEL_API bool keel_migration_move(const KeelMigrationPlan *plan, void *to, void *from);
 
+/// Frees what a source value owns.
+KEEL_API void keel_migration_discard(const KeelMigrationPlan *plan, void *from);
+
 /// Reports and returns what `keel_migration_copy` would, and keeps no copy.
 KEEL_API bool keel_migration_try(const KeelMigrationPlan *plan, const void *from);
 

@@ -28,9 +28,9 @@ KEEL_API void keel_redefinition_free(KeelRedefinition *redefinition);
 /// Is shown the bytes of an ignored field.
 typedef void KeelIgnoredVisitor(void *context, const void *bytes, size_t size);
 
-/// Readies a value to outlast a module's code and definitions, by copying the strings that it
-/// borrows. What its ignored fields refer to is unknown, so it shows them to `visitor`.
-KEEL_API void keel_value_detach(const KeelType *type, void *value, KeelIgnoredVisitor *visitor,
+/// Readies adjacent values to outlast a module's code and definitions, by copying the strings that
+/// they borrow. What their ignored fields refer to is unknown, so it shows those to `visitor`.
+KEEL_API void keel_values_detach(const KeelType *type, void *values, size_t count, KeelIgnoredVisitor *visitor,
                                 void *context);
 
 KEEL_END_DECLARATIONS

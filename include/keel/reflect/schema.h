@@ -1,7 +1,7 @@
 /// A schema describes types as they once were, apart from the registry and from their code.
 ///
 /// It is the source of a migration. Its `KeelType`s refer only to each other, and have a layout,
-/// properties and values but neither defaults nor functions. Of the calls that take a type, they
+/// properties and values but no functions. Of the calls that take a type, they
 /// suit only `keel_type_find_property`, `keel_type_find_value` and those for integers. A schema
 /// never changes, so any thread may read it.
 #pragma once
@@ -13,7 +13,8 @@ KEEL_BEGIN_DECLARATIONS
 /// A closed set of types.
 typedef struct KeelSchema KeelSchema;
 
-/// A copy of all that is registered now, with the same layouts. The caller owns it.
+/// A copy of all that is registered now, with the same layouts. Of the defaults, it keeps those of
+/// classes. The caller owns it.
 KEEL_API KeelSchema *keel_schema_capture(void);
 
 /// A schema of these types and the built-in ones, as a file might list them. The caller owns it.

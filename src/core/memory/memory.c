@@ -5,6 +5,7 @@
 #include "core/memory/page_map.h"
 #include "core/memory/thread_cache.h"
 
+#include <keel/core/code.h>
 #include <keel/core/error.h>
 #include <keel/core/platform/thread.h>
 
@@ -64,6 +65,8 @@ bool keel_memory_set_allocator(const KeelAllocator *allocator) {
 
 void keel_memory_set_exhausted_handler(KeelMemoryExhaustedFunction *handler, void *context) {
     keel_mutex_lock(&settings_lock);
+    keel_code_retain(handler);
+    keel_code_release(exhausted_handler);
     exhausted_handler = handler;
     exhausted_context = context;
     keel_mutex_unlock(&settings_lock);

@@ -19,6 +19,24 @@ typedef void KeelLibraryFunction(void);
 /// cut-off file gives null and fills `error`, which may be null.
 KEEL_API KeelLibrary *keel_library_open(const char *path, KeelError *error);
 
+/// Another name for a library, of the same length.
+typedef struct KeelLibraryAlias {
+    const char *name, *alias;
+} KeelLibraryAlias;
+
+/// Like `keel_library_open`, for a private copy of the file, which may then be rewritten. In the
+/// copy, the first alias that fits replaces its own name and that of each library that it needs.
+KEEL_API KeelLibrary *keel_library_open_copy(const char *path, const KeelLibraryAlias *aliases,
+                                             size_t count, KeelError *error);
+
+/// The addresses from `begin` up to `end`.
+typedef struct KeelLibraryExtent {
+    uintptr_t begin, end;
+} KeelLibraryExtent;
+
+/// Where a library's code and data lie.
+KEEL_API KeelLibraryExtent keel_library_extent(KeelLibrary *library);
+
 /// An exported function, or null. It lasts until the library is closed.
 KEEL_API KeelLibraryFunction *keel_library_function(KeelLibrary *library, const char *name);
 

@@ -1,0 +1,23 @@
+/// Keeps the code of a raw callback loaded when its module is reloaded.
+///
+/// Keel does this for the callbacks that it is given. Do it for one that you hand to another
+/// library. Any thread may call these.
+#pragma once
+
+#include <keel/core/base.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// Keeps the library that holds `function`, which may be null, loaded. Calls count up.
+#define keel_code_retain(function) keel_code_count_use((uintptr_t)(function), 1)
+
+/// Undoes one `keel_code_retain`. A later reload then closes the library.
+#define keel_code_release(function) keel_code_count_use((uintptr_t)(function), -1)
+
+/// What those two call.
+KEEL_API void keel_code_count_use(uintptr_t address, int32_t change);
+
+/// Whether a retained function may lie from `begin` up to `end`. It errs towards yes.
+KEEL_API bool keel_code_is_retained(uintptr_t begin, uintptr_t end);
+
+KEEL_END_DECLARATIONS

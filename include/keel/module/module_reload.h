@@ -1,0 +1,59 @@
+/// Replaces the libraries of a set's modules. An engine does this in `keel_engine_reload`, which
+/// also migrates the values. Call these on the set's thread.
+#pragma once
+
+#include <keel/module/modules.h>
+#include <keel/reflect/redefine.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// Like `keel_modules_load`, but it opens a copy of each library, so that the files may be
+/// rewritten. No other set can then hold the same modules.
+KEEL_API KeelModules *keel_modules_load_reloadable(const KeelProject *project,
+                                                   const char *libraries, KeelError *error);
+
+/// The folder that the set opens libraries from. The set owns it.
+KEEL_API const char *keel_modules_folder(const KeelModules *modules);
+
+/// Whether a module's library is older than that of one it needs, as it is in the middle of a
+/// build.
+KEEL_API bool keel_modules_await_linking(const KeelModules *modules);
+
+/// New libraries and their definitions, beside the old ones.
+typedef struct KeelModuleReload KeelModuleReload;
+
+/// Opens the libraries of the named modules, with `rebuilt` of those whose files have changed too,
+/// and of all that depend on them. It changes nothing. The caller owns the result.
+///
+/// On failure it returns null and fills `error`, which may be null.
+KEEL_API KeelModuleReload *keel_module_reload_stage(KeelModules *modules, const char *const *names,
+                                                    size_t count, bool rebuilt, KeelError *error);
+
+/// How many modules it replaces, which may be none.
+KEEL_API size_t keel_module_reload_count(const KeelModuleReload *reload);
+
+/// Those modules, dependencies first. An index out of range panics.
+KEEL_API const KeelRegistration *keel_module_reload_at(const KeelModuleReload *reload,
+                                                       size_t index);
+
+/// Exchanges the old libraries and definitions with the new, or back again.
+KEEL_API void keel_module_reload_switch(KeelModuleReload *reload);
+
+/// Runs the shutdown hooks of those modules that have started, in the reverse order.
+KEEL_API void keel_module_reload_stop(KeelModuleReload *reload);
+
+/// Starts again the modules that `keel_module_reload_stop` stopped.
+KEEL_API void keel_module_reload_start(KeelModuleReload *reload);
+
+/// Frees the definitions that are switched out. Their libraries are closed if they are the new ones,
+/// and otherwise retired. Null does nothing.
+KEEL_API void keel_module_reload_free(KeelModuleReload *reload);
+
+/// A `KeelIgnoredVisitor`, whose context is the set. It spares the retired libraries that the bytes
+/// may point into from the next `keel_modules_close_retired`.
+KEEL_API void keel_modules_spare_retired(void *modules, const void *bytes, size_t size);
+
+/// Closes the retired libraries, but for those spared and those that `keel_code_retain` keeps.
+KEEL_API void keel_modules_close_retired(KeelModules *modules);
+
+KEEL_END_DECLARATIONS
