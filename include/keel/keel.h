@@ -74,4 +74,5 @@
 #include <keel/engine/game_instance.h>
 #include <keel/engine/generator.h>
 #include <keel/engine/level.h>
+#include <keel/engine/reload.h>
 #include <keel/engine/spawner.h>

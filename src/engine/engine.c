@@ -3,9 +3,11 @@
 #include "engine/level_change.h"
 #include "engine/lifetimes.h"
 #include "engine/module_change.h"
+#include "engine/reloader.h"
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
+#include <keel/module/module_reload.h>
 #include <keel/object/heap.h>
 #include <keel/serial/content.h>
 
@@ -70,8 +72,8 @@ static bool load_code(Start *start) {
             return false;
         }
     }
-    state->modules = keel_modules_load(state->project, desc->libraries, &start->error);
-    if (!state->modules) {
+    state->modules = desc->reload ? keel_modules_load_reloadable(state->project, desc->libraries, &start->error) : keel_modules_load(state->project, desc->libraries, &start->error);
+    if (!state->modules || !keel_reloader_start(state, desc, &start->error)) {
         return keep_error(start);
     }
     keel_module_change_start_phase(start->engine, KEEL_LOADING_POST_DEFAULT);
@@ -210,6 +212,7 @@ void keel_engine_destroy(KeelEngine *engine) {
     // Objects are freed through their types, so the modules outlast the heap.
     keel_heap_destroy(engine);
     keel_modules_unload(state->modules);
+    keel_reloader_free(state->reloader);
     keel_project_free(state->project);
     keel_tasks_destroy(state->tasks);
     keel_requests_free(&state->requests);

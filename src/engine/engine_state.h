@@ -25,6 +25,7 @@ typedef struct KeelEngineState {
     KeelProject *project;
     KeelModules *modules;
     KeelStrings settings;
+    struct Reloader *reloader; ///< Null unless it can reload.
     KeelTasks *tasks;
     KeelWorldDesc world_desc;
     KeelSubsystemCollection subsystems, editor_subsystems;

@@ -1,6 +1,7 @@
 // How an engine turns time into frames, and how it comes to stop.
 #include "engine/between_frames.h"
 #include "engine/lifetimes.h"
+#include "engine/reloader.h"
 
 #include <math.h>
 
@@ -36,6 +37,7 @@ static bool run(KeelEngine *engine, double seconds, uint32_t frames, const char 
     Engine *state = engine->state;
     keel_engine_enter(engine, call);
     if (is_running(state)) {
+        keel_reloader_poll(engine);
         // The host's requests, and those of a paused game, wait for no frame.
         keel_between_frames(engine);
     }

@@ -182,7 +182,11 @@ void keel_chunk_destroy(Chunk *chunk) {
     for (uint32_t i = archetype->column_count; i < archetype->shared_begin; i++) {
         keel_value_destroy(archetype->types[i], chunk->cells[i].data);
     }
-    for (uint32_t i = 0; i < archetype->column_count; i++) {
+    keel_chunk_free(chunk);
+}
+
+void keel_chunk_free(Chunk *chunk) {
+    for (uint32_t i = 0; i < chunk->archetype->column_count; i++) {
         keel_free(annex_of(chunk, i));
     }
     keel_free(chunk->arguments);

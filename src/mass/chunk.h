@@ -106,3 +106,6 @@ void keel_chunk_unbind(Chunk *chunk);
 
 /// Frees the chunk and its chunk fragments, but not what its rows own.
 void keel_chunk_destroy(Chunk *chunk);
+
+/// Frees the chunk, but nothing that its values own.
+void keel_chunk_free(Chunk *chunk);

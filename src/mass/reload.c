@@ -139,7 +139,6 @@ void keel_world_migrate(KeelWorld *world, KeelMigration *migration) {
         keel_free(keel_array_pop(&dropped));
     }
     keel_array_free(&dropped);
-    keel_shared_values_refile(shared);
 
     for (size_t i = 0; i < state->queries.count; i++) {
         migrate_query(state, state->queries.keys[i], migration);
@@ -167,7 +166,7 @@ static void prune_configs(const KeelWorld *world) {
 
 bool keel_world_finish_migration(KeelWorld *world, KeelError *error) {
     World *state = keel_world_idle_state(world, __func__);
-    // The objects that constants refer to may have moved.
+    // Only now, for the objects that constants refer to may have moved.
     keel_shared_values_refile(&state->storage.shared);
     prune_configs(world);
     if (keel_world_reschedule(state, error)) {

@@ -178,9 +178,7 @@ static void free_old_chunk(Storage *storage, const Passage *passage, Chunk *chun
         }
         keel_free(chunk->group);
     }
-    keel_chunk_unbind(chunk);
-    keel_free(chunk->entities);
-    keel_free(chunk);
+    keel_chunk_free(chunk);
 }
 
 static void move_archetype(Storage *storage, Archetype *from, KeelMigration *migration) {
@@ -208,7 +206,7 @@ static void replace_archetypes(Storage *storage, KeelMigration *migration) {
     Storage former = *storage;
     storage->archetypes = (Archetypes){0};
     storage->populated = (KEEL_TYPEOF(storage->populated)){0};
-    keel_array_clear(&storage->chunks);
+    keel_array_resize(&storage->chunks, 1);
     keel_array_clear(&storage->free_chunk_ids);
     for (size_t i = 0; i < former.populated.count; i++) {
         move_archetype(storage, former.populated.items[i], migration);

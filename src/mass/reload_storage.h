@@ -13,6 +13,6 @@ KEEL_INLINE uint32_t keel_chunk_value_count(const Chunk *chunk, uint32_t member)
 }
 
 /// Migrates every value. If any type's layout changed, it replaces all archetypes and chunks.
-/// Shared values whose type is a shared fragment no more lose their data, and join `dropped` for the
-/// caller to free.
+/// Shared values whose type is a shared fragment no more lose their data, and join `dropped` for
+/// the caller to free.
 void keel_storage_migrate(Storage *storage, KeelMigration *migration, SharedValueList *dropped);

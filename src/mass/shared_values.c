@@ -38,6 +38,24 @@ static uint64_t hash_address(void *context, const void *object) {
     return keel_hash_scramble((uintptr_t)object);
 }
 
+static uint64_t hash_constant(const KeelType *type, const void *data) {
+    const KeelObjectHasher by_address = {hash_address, NULL};
+    return keel_hash_mix(keel_value_hash(type, data, &by_address), type->id);
+}
+
+void keel_shared_values_refile(SharedValues *values) {
+    keel_map_clear(&values->constants);
+    for (size_t i = 0; i < values->by_address.count; i++) {
+        SharedValue *value = values->by_address.values[i];
+        if (!value->writable) {
+            value->hash = hash_constant(value->type, value->data);
+            SharedValue **first = keel_map_find_or_add(&values->constants, value->hash);
+            value->next = *first;
+            *first = value;
+        }
+    }
+}
+
 SharedValue *keel_shared_values_intern(SharedValues *values, const KeelType *type,
                                        const void *data) {
     SharedValue *value = keel_shared_values_find(values, type, data);
@@ -45,8 +63,7 @@ SharedValue *keel_shared_values_intern(SharedValues *values, const KeelType *typ
         return value;
     }
     data = data ? data : type->defaults;
-    const KeelObjectHasher by_address = {hash_address, NULL};
-    uint64_t hash = keel_hash_mix(keel_value_hash(type, data, &by_address), type->id);
+    uint64_t hash = hash_constant(type, data);
     SharedValue **first = keel_map_find_or_add(&values->constants, hash);
     for (value = *first; value; value = value->next) {
         if (value->type == type && keel_value_equal(type, value->data, data)) {

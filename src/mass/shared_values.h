@@ -37,6 +37,9 @@ SharedValue *keel_shared_values_add_writable(SharedValues *values, const KeelTyp
 /// Counts a user off. The value stays until the next sweep, since commands may point to it.
 void keel_shared_values_release(SharedValues *values, SharedValue *value);
 
+/// Files the constants anew, once their values have been changed under them.
+void keel_shared_values_refile(SharedValues *values);
+
 /// Frees the values that nobody uses.
 void keel_shared_values_sweep(SharedValues *values);
 

@@ -7,9 +7,10 @@
 
 #include <stdatomic.h>
 
-KeelString keel_module_library_path(const KeelModules *modules, const char *name) {
+KeelString keel_modules_library_path(const KeelModules *modules, const char *name) {
     // The slash keeps the system from searching its own folders.
-    return keel_string_format("%s/keel_module_%s.so", keel_modules_folder(modules), name);
+    const char *folder = modules->libraries.length > 0 ? modules->libraries.chars : ".";
+    return keel_string_format("%s/keel_module_%s.so", folder, name);
 }
 
 static void add_alias(KeelStrings *names, const LoadedModule *module) {
@@ -47,7 +48,7 @@ const KeelModuleDesc *keel_module_open(const KeelModules *modules, LoadedModule 
                                        KeelError *error) {
     const char *name = module->descriptor->name;
     KeelString entry_name = keel_string_format("keel_module_%s", name);
-    KeelString path = keel_module_library_path(modules, name);
+    KeelString path = keel_modules_library_path(modules, name);
     module->library = modules->is_reloadable ? open_copy(modules, module, path.chars, error)
                                              : keel_library_open(path.chars, error);
     KeelLibraryFunction *entry =

@@ -63,7 +63,7 @@ static KeelString program_folder(void) {
 }
 
 static KeelModules *load_set(const KeelProject *project, const char *libraries, bool is_reloadable,
-                               KeelError *error) {
+                             KeelError *error) {
     if (!keel_type_register_pending(error)) {
         return NULL;
     }

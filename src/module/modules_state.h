@@ -20,6 +20,8 @@ typedef struct RetiredLibrary {
     bool is_spared;
 } RetiredLibrary;
 
+typedef KEEL_ARRAY(RetiredLibrary) RetiredLibraries;
+
 struct KeelModules {
     const KeelProject *project; ///< May be null.
     KeelString libraries;
@@ -30,14 +32,11 @@ struct KeelModules {
     uint32_t calls_out; ///< How many hooks and listeners are running.
     KeelModulesCompleted completed;
     bool is_reloadable;
-    KEEL_ARRAY(RetiredLibrary) retired;
+    RetiredLibraries retired;
 };
 
 /// The loaded module of that name, or null. Loading or unloading another moves it.
 LoadedModule *keel_modules_loaded(const KeelModules *modules, const char *name);
-
-/// The path of a module's library, for the caller to free.
-KeelString keel_module_library_path(const KeelModules *modules, const char *name);
 
 /// Opens the library of `module->descriptor`. Null on failure, though it may be left open.
 const KeelModuleDesc *keel_module_open(const KeelModules *modules, LoadedModule *module,

@@ -13,15 +13,12 @@ struct KeelModuleReload {
     KEEL_ARRAY(LoadedModule) others; ///< What the set does not hold: at first, the new ones.
     KeelRedefinition *redefinition;
     KEEL_ARRAY(const char *) stopped;
+    RetiredLibraries old; ///< Those that it replaces, and those that earlier reloads left open.
     bool is_switched;
 };
 
-const char *keel_modules_folder(const KeelModules *modules) {
-    return modules->libraries.length > 0 ? modules->libraries.chars : ".";
-}
-
 static uint64_t modified_time(const KeelModules *modules, const LoadedModule *module) {
-    KeelString path = keel_module_library_path(modules, module->descriptor->name);
+    KeelString path = keel_modules_library_path(modules, module->descriptor->name);
     uint64_t time = module->library ? keel_file_modified_time(path.chars) : 0;
     keel_string_free(&path);
     return time;
@@ -101,6 +98,8 @@ static bool choose_modules(KeelModuleReload *reload, const char *const *names, s
         }
         keel_array_add(&reload->others, (LoadedModule){.descriptor = module->descriptor,
                                                        .registration = module->registration});
+        keel_array_add(&reload->old, (RetiredLibrary){module->library,
+                                                      keel_library_extent(module->library), false});
     }
     return true;
 }
@@ -136,6 +135,7 @@ KeelModuleReload *keel_module_reload_stage(KeelModules *modules, const char *con
                                            size_t count, bool rebuilt, KeelError *error) {
     KeelModuleReload *reload = KEEL_NEW(KeelModuleReload);
     reload->modules = modules;
+    keel_array_append(&reload->old, modules->retired.items, modules->retired.count);
     if (check_request(modules, names, count, error) &&
         choose_modules(reload, names, count, rebuilt, error) && open_and_define(reload, error)) {
         return reload;
@@ -176,48 +176,55 @@ void keel_module_reload_start(KeelModuleReload *reload) {
     }
 }
 
+void keel_module_reload_spare(void *reload, const void *bytes, size_t size) {
+    const RetiredLibraries *old = &((const KeelModuleReload *)reload)->old;
+    size_t padding = -(uintptr_t)bytes % sizeof(uintptr_t);
+    for (size_t offset = padding; offset + sizeof(uintptr_t) <= size; offset += sizeof(uintptr_t)) {
+        uintptr_t word;
+        memcpy(&word, (const char *)bytes + offset, sizeof word);
+        for (size_t i = 0; i < old->count; i++) {
+            KeelLibraryExtent extent = old->items[i].extent;
+            old->items[i].is_spared |= word >= extent.begin && word < extent.end;
+        }
+    }
+}
+
+static void close_old_libraries(const KeelModuleReload *reload) {
+    RetiredLibraries *kept = &reload->modules->retired;
+    keel_array_clear(kept);
+    for (size_t i = 0; i < reload->old.count; i++) {
+        RetiredLibrary old = reload->old.items[i];
+        if (old.is_spared || keel_code_is_retained(old.extent.begin, old.extent.end)) {
+            keel_array_add(kept, (RetiredLibrary){old.library, old.extent, false});
+        } else {
+            keel_library_close(old.library);
+        }
+    }
+}
+
+/// Its start-up may have run, and handed out a callback.
+static void drop_new_library(KeelModules *modules, KeelLibrary *library) {
+    KeelLibraryExtent extent = library ? keel_library_extent(library) : (KeelLibraryExtent){0};
+    if (keel_code_is_retained(extent.begin, extent.end)) {
+        keel_array_add(&modules->retired, (RetiredLibrary){library, extent, false});
+    } else {
+        keel_library_close(library);
+    }
+}
+
 void keel_module_reload_free(KeelModuleReload *reload) {
     if (!reload) {
         return;
     }
     keel_redefinition_free(reload->redefinition);
-    while (reload->others.count > 0) {
-        KeelLibrary *library = keel_array_pop(&reload->others).library;
-        // Nothing can point into a library that was never let in.
-        if (!reload->is_switched) {
-            keel_library_close(library);
-        } else {
-            keel_array_add(&reload->modules->retired,
-                           (RetiredLibrary){library, keel_library_extent(library), false});
-        }
+    if (reload->is_switched) {
+        close_old_libraries(reload);
     }
+    for (size_t i = reload->others.count; !reload->is_switched && i-- > 0;) {
+        drop_new_library(reload->modules, reload->others.items[i].library);
+    }
+    keel_array_free(&reload->old);
     keel_array_free(&reload->others);
     keel_array_free(&reload->stopped);
     keel_free(reload);
-}
-
-void keel_modules_spare_retired(void *modules, const void *bytes, size_t size) {
-    const KeelModules *set = modules;
-    size_t padding = -(uintptr_t)bytes % sizeof(uintptr_t);
-    for (size_t offset = padding; offset + sizeof(uintptr_t) <= size; offset += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, (const char *)bytes + offset, sizeof word);
-        for (size_t i = 0; i < set->retired.count; i++) {
-            RetiredLibrary *retired = &set->retired.items[i];
-            retired->is_spared |= word >= retired->extent.begin && word < retired->extent.end;
-        }
-    }
-}
-
-void keel_modules_close_retired(KeelModules *modules) {
-    for (size_t i = modules->retired.count; i-- > 0;) {
-        RetiredLibrary *retired = &modules->retired.items[i];
-        if (retired->is_spared ||
-            keel_code_is_retained(retired->extent.begin, retired->extent.end)) {
-            retired->is_spared = false;
-        } else {
-            keel_library_close(retired->library);
-            keel_array_remove(&modules->retired, i);
-        }
-    }
 }

@@ -45,6 +45,10 @@ bool keel_asset_add(KeelAsset *asset, KeelError *error) {
     return true;
 }
 
+void keel_asset_remove_all(const void *any_object) {
+    keel_map_clear(&keel_heap_to_change(any_object, __func__)->assets);
+}
+
 static KeelAsset *find_in_any_family(const KeelHeap *heap, KeelName id) {
     for (size_t i = 0; i < heap->assets.count; i++) {
         if (keel_name_equal(heap->assets.keys[i].id, id)) {

@@ -1,6 +1,7 @@
 #include "object/destruction.h"
 #include "object/roots.h"
 
+#include <keel/core/memory.h>
 #include <keel/object/asset.h>
 #include <keel/object/collector.h>
 
@@ -146,13 +147,15 @@ static void drop_destroyed_assets(KeelHeap *heap) {
     heap->assets = kept;
 }
 
+typedef KEEL_SET(const KeelType *) ClassSet;
+
 /// Tells whether there were any.
-static bool condemn_objects_of(KeelHeap *heap, const KeelRegistration *module) {
+static bool condemn_objects_of(KeelHeap *heap, const ClassSet *classes) {
     bool found = false;
     KeelObjects objects = keel_heap_list_objects(heap->root, KEEL_TYPE(KeelObject));
     for (size_t i = 0; i < objects.count; i++) {
         const KeelType *type = keel_object_type(objects.items[i]);
-        if (type->registration == module) {
+        if (keel_set_contains(classes, type)) {
             keel_heap_condemn(heap, objects.items[i]);
             heap->classes.items[type->id] = (KeelHeapClass){0};
             keel_heap_close_shortcuts(heap);
@@ -163,6 +166,26 @@ static bool condemn_objects_of(KeelHeap *heap, const KeelRegistration *module) {
     return found;
 }
 
+void keel_heap_evict_classes(const void *any_object, KeelTypeList classes) {
+    KeelHeap *heap = keel_heap_to_collect(any_object, __func__);
+    ClassSet leaving = {0};
+    for (size_t i = 0; i < classes.count; i++) {
+        KEEL_REQUIRE(classes.items[i] != keel_object_type(heap->root),
+                     "keel_heap_evict_classes: %s is the class of the heap's root",
+                     classes.items[i]->name);
+        keel_set_add(&leaving, classes.items[i]);
+    }
+    // Overrides for other classes may leave with them, so all dead objects end now too.
+    // Destroy hooks may make more of their objects.
+    keel_heap_find_new_mortals(heap);
+    condemn_objects_of(heap, &leaving);
+    do {
+        drop_destroyed_assets(heap);
+        keel_heap_collect(heap->root, NULL);
+    } while (condemn_objects_of(heap, &leaving));
+    keel_set_free(&leaving);
+}
+
 void keel_heap_evict(const void *any_object, const KeelRegistration *module) {
     KeelHeap *heap = keel_heap_to_collect(any_object, __func__);
     const KeelType *root_type = keel_object_type(heap->root);
@@ -170,12 +193,13 @@ void keel_heap_evict(const void *any_object, const KeelRegistration *module) {
                  "keel_heap_evict: the module is null, or has the heap's root class %s",
                  root_type->name);
     keel_set_remove(&heap->admitted, module);
-    // Its overrides for other modules' classes leave with it, so their dead objects end now too.
-    // Destroy hooks may make more of its objects.
-    keel_heap_find_new_mortals(heap);
-    condemn_objects_of(heap, module);
-    do {
-        drop_destroyed_assets(heap);
-        keel_heap_collect(heap->root, NULL);
-    } while (condemn_objects_of(heap, module));
+    KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelObject));
+    size_t own = 0;
+    for (size_t i = 0; i < classes.count; i++) {
+        if (classes.items[i]->registration == module) {
+            classes.items[own++] = classes.items[i];
+        }
+    }
+    keel_heap_evict_classes(heap->root, (KeelTypeList){classes.items, own});
+    keel_free(classes.items);
 }

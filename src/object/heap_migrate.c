@@ -19,7 +19,8 @@ static KeelObjects list_all(const KeelHeap *heap) {
 
 /// For each class that the heap has used, by its former id.
 static const KeelMigrationPlan **plan_classes(const KeelHeap *heap, KeelMigration *migration) {
-    const KeelMigrationPlan **plans = KEEL_NEW_ARRAY(const KeelMigrationPlan *, heap->classes.count);
+    const KeelMigrationPlan **plans =
+        KEEL_NEW_ARRAY(const KeelMigrationPlan *, heap->classes.count);
     for (size_t id = 0; id < heap->classes.count; id++) {
         const void *default_object = heap->classes.items[id].default_object;
         if (default_object) {
@@ -137,7 +138,8 @@ void keel_heap_detach(const void *any_object, KeelIgnoredVisitor *visitor, void 
     const KeelHeap *heap = keel_heap_to_collect(any_object, __func__);
     KeelObjects objects = keel_heap_list_objects(heap->root, KEEL_TYPE(KeelObject));
     for (size_t i = 0; i < objects.count; i++) {
-        keel_values_detach(keel_object_type(objects.items[i]), objects.items[i], 1, visitor, context);
+        keel_values_detach(keel_object_type(objects.items[i]), objects.items[i], 1, visitor,
+                           context);
     }
     keel_array_free(&objects);
     for (size_t i = 0; i < heap->referencers.count; i++) {

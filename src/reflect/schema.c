@@ -88,7 +88,8 @@ static void copy_type(KeelSchema *schema, const KeelType *type) {
         copy_fields(schema, copy, type);
     }
     if (type->kind == KEEL_KIND_CLASS) {
-        void *defaults = keel_store_array(&schema->store, 1, (KeelLayout){type->size, type->alignment});
+        void *defaults =
+            keel_store_array(&schema->store, 1, (KeelLayout){type->size, type->alignment});
         keel_value_init(type, defaults);
         copy->defaults = defaults;
     }

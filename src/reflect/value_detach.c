@@ -68,7 +68,7 @@ static void detach_each(const Detach *detach, const KeelType *type, char *items,
     }
 }
 
-void keel_values_detach(const KeelType *type, void *values, size_t count, KeelIgnoredVisitor *visitor,
-                       void *context) {
+void keel_values_detach(const KeelType *type, void *values, size_t count,
+                        KeelIgnoredVisitor *visitor, void *context) {
     detach_each(&(Detach){visitor, context}, type, values, count);
 }

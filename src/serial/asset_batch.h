@@ -33,12 +33,13 @@ typedef struct KeelBatchKey {
     KeelName id;
 } KeelBatchKey;
 
-/// Start with a zeroed one.
+/// Set `former`, and leave the rest zero.
 typedef struct KeelAssetBatch {
     KEEL_ARRAY(KeelAssetEntry) entries; ///< In the order of the files.
     KEEL_MAP(KeelBatchKey, uint32_t) positions;
     KEEL_SET(KeelName) untyped_ids;     ///< Of assets with a bad `$type`, which was reported.
     KEEL_ARRAY(KeelAssetEntry *) stack; ///< To be read, the last one first.
+    struct KeelFormerAssets *former;    ///< Those that may be read into; never null.
     bool was_read;                      ///< Every asset has its values, if only from a rehearsal.
     bool needs_implied; ///< A list starts from `keel_asset_imply`, which needs that.
 } KeelAssetBatch;

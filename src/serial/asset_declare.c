@@ -1,5 +1,6 @@
 #include "serial/asset_batch.h"
 
+#include "serial/former_assets.h"
 #include "serial/lookup.h"
 #include "serial/spelling.h"
 
@@ -100,13 +101,15 @@ void keel_batch_declare(KeelReader *reader, const KeelNode *node) {
         }
         return;
     }
+    KeelAsset *former = keel_former_assets_claim(reader->batch->former, type, id);
     KeelAssetEntry entry = {
-        .asset = keel_object_new_or_panic(reader->outer, type),
+        .asset = former ? former : keel_object_new_or_panic(reader->outer, type),
         .node = node,
         .misdeclared = !has_id || !claim_id(reader, node, keel_asset_family(type), id),
-        .untouched = true,
+        .untouched = !former,
     };
     entry.asset->id = id;
+    entry.asset->is_content = true;
     keel_array_add(&reader->batch->entries, entry);
 }
 

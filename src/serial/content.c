@@ -2,6 +2,7 @@
 
 #include "serial/asset_batch.h"
 #include "serial/class_defaults.h"
+#include "serial/former_assets.h"
 
 #include <keel/core/platform/file.h>
 #include <keel/serial/json.h>
@@ -92,7 +93,11 @@ static void add_assets(const KeelAssetBatch *batch) {
 
 bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     KEEL_REQUIRE(desc && desc->outer, "keel_content_load: the descriptor needs an outer");
-    KeelAssetBatch batch = {0};
+    KeelFormerAssets former_assets = {0};
+    if (desc->replace) {
+        keel_former_assets_take(&former_assets, desc->outer);
+    }
+    KeelAssetBatch batch = {.former = &former_assets};
     KeelReader reader = {.outer = desc->outer, .batch = &batch};
     Documents documents = {0};
     KeelFormerDefaults former = {0};
@@ -115,6 +120,10 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     } else {
         keel_defaults_restore(&former);
     }
+    if (!ok && desc->replace) {
+        keel_former_assets_restore(&former_assets, desc->outer);
+    }
+    keel_former_assets_free(&former_assets);
     keel_report_sort(&reader.report, unreadable_files);
     keel_reader_finish(&reader, errors);
     keel_defaults_forget(&former);

@@ -153,6 +153,19 @@ static void remove_classes(State *state, const KeelTypeList *leaving) {
     file_members(state);
 }
 
+/// A reload that renames a class keeps its objects.
+static void follow_renames(State *state) {
+    for (size_t i = 0; i < state->initialized.count; i++) {
+        const KeelType **type = &state->initialized.items[i];
+        *type = keel_object_type(find_member(state, *type)->subsystem);
+    }
+    for (size_t i = 0; i < state->members.count; i++) {
+        Member *member = &state->members.items[i];
+        member->type = member->subsystem ? keel_object_type(member->subsystem) : member->type;
+    }
+    file_members(state);
+}
+
 static void report_members(void *context, KeelReferences *references) {
     State *state = context;
     keel_references_add_pointers(references, &state->owner, 1, "owner");
@@ -200,6 +213,7 @@ void keel_subsystems_refresh(KeelSubsystemCollection *collection, const KeelClas
         return;
     }
     state->is_changing = true;
+    follow_renames(state);
     // Inner collections go first, so that they never outlast what their owners depend on.
     for (size_t i = 0; i < state->initialized.count; i++) {
         KeelSubsystem *subsystem = keel_subsystems_at(collection, i);

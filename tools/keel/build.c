@@ -173,6 +173,22 @@ bool build_project(const Options *options, BuiltProject *built) {
     return succeeded;
 }
 
+bool build_again(const Options *options, const BuiltProject *built, KeelError *error) {
+    KeelString prefix = installation_path("");
+    Build build = {.name = built->project->name, .options = options, .output = built->output};
+    bool found = cmake_path_of_folder(options->folder, &build.project, error) &&
+                 cmake_path_of_folder(prefix.chars, &build.prefix, error);
+    KeelFileLock *lock =
+        found ? keel_file_lock(path_in(&build, &build.project, "build/lock"), error) : NULL;
+    bool succeeded = lock && write_script(&build, error) && compile(&build, error);
+    keel_file_unlock(lock);
+    keel_strings_free(&build.paths);
+    keel_string_free(&build.prefix);
+    keel_string_free(&build.project);
+    keel_string_free(&prefix);
+    return succeeded;
+}
+
 void built_project_free(BuiltProject *built) {
     keel_modules_unload(built->modules);
     keel_file_unlock(built->lock);

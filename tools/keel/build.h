@@ -21,4 +21,7 @@ typedef struct BuiltProject {
 /// nothing if there was nothing to do. Free zeroed `built` afterwards, even on failure.
 bool build_project(const Options *options, BuiltProject *built);
 
+/// Builds what has changed since, new and removed files too. Any thread.
+bool build_again(const Options *options, const BuiltProject *built, KeelError *error);
+
 void built_project_free(BuiltProject *built);

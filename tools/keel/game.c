@@ -25,6 +25,7 @@ static KeelEngineDesc describe(const KeelEngineDesc *where, const Options *optio
     desc.tasks.threads = (uint32_t)options->threads.value;
     desc.headless = options->headless;
     desc.unfused = options->unfused;
+    desc.reload = options->watch ? KEEL_RELOAD_ON_CHANGE : KEEL_RELOAD_NEVER;
     desc.errors = errors;
     return desc;
 }
@@ -74,7 +75,7 @@ static bool play(const KeelEngineDesc *where, const Options *options, Trace *tra
     if (options->frames.given) {
         keel_engine_quit_after(engine, options->frames.value);
     }
-    if (options->headless && !options->realtime) {
+    if (options->headless && !options->realtime && !options->watch) {
         run_flat_out(engine);
     } else {
         run_by_the_clock(engine);

@@ -9,6 +9,7 @@
 #include "package.h"
 #include "reflection.h"
 #include "schedule_view.h"
+#include "watch.h"
 
 #include <keel/core/log.h>
 #include <keel/core/suggest.h>
@@ -150,8 +151,14 @@ static int perform(const Command *command, Options *options) {
     }
     options->folder = options->folder ? options->folder : ".";
     BuiltProject built = {0};
-    bool succeeded = (!builds || build_project(options, &built)) &&
-                     (!command->perform || command->perform(options, &built));
+    bool succeeded = !builds || build_project(options, &built);
+    Watch *watch = NULL;
+    if (succeeded && options->watch && !options->debugger) {
+        watch = watch_start(options, &built);
+        succeeded = watch;
+    }
+    succeeded = succeeded && (!command->perform || command->perform(options, &built));
+    watch_stop(watch);
     built_project_free(&built);
     return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;
 }

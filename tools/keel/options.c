@@ -50,6 +50,8 @@ static const Flag flags[] = {
      .help = "give each processor its own pass over memory"},
     {"--trace", "FILE.json", FLAGS_RUN, FLAG_TEXT, SETS(trace),
      .help = "write a timeline of the frames, which Perfetto opens"},
+    {"--watch", "", FLAGS_DEBUGGER, FLAG_SWITCH, SETS(watch),
+     .help = "reload code and content when they are saved"},
     {"--debugger", "", FLAGS_DEBUGGER, FLAG_SWITCH, SETS(debugger),
      .help = "start gdb on the game, with printers for Keel's types"},
     {"--type", "T", FLAGS_REFLECT, FLAG_TEXT, SETS(type),
@@ -185,6 +187,11 @@ static void take_rest(const char *const *dashes, Options *options) {
 
 /// Checks the flags against each other, and fills in what follows from them.
 static bool settle(unsigned groups, Options *options, KeelError *error) {
+    if (options->watch && (options->monolithic || options->program)) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX,
+                         "--watch reloads a game's libraries, so it takes neither --monolithic nor "
+                         "--program");
+    }
     if (options->monolithic && options->modular) {
         return keel_fail(error, KEEL_ERROR_SYNTAX, "choose either --monolithic or --modular");
     }

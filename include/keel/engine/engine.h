@@ -52,6 +52,14 @@ typedef struct KeelEditorSubsystem {
     KeelSubsystem base;
 } KeelEditorSubsystem;
 
+/// Whether an engine can replace its code and content while it runs. If so, no other engine in the
+/// process can have the same modules.
+typedef enum KeelReloadMode {
+    KEEL_RELOAD_NEVER,
+    KEEL_RELOAD_ON_REQUEST, ///< With `keel_engine_reload`.
+    KEEL_RELOAD_ON_CHANGE,  ///< Also before a tick, when a library or a content file has changed.
+} KeelReloadMode;
+
 /// Describes an engine. Everything is borrowed for the call alone.
 typedef struct KeelEngineDesc {
     /// The folder of `project.json`. With none, the engine has the modules that are linked into the
@@ -78,6 +86,7 @@ typedef struct KeelEngineDesc {
     bool headless;                ///< Skips the phases `input` and `present`.
     bool unfused;                 ///< See `KeelWorldDesc`.
     KeelProfiler profiler;        ///< Likewise. Its context must last as long as the engine.
+    KeelReloadMode reload;
 
     uint32_t collection_interval; ///< Frames from one collection to the next; 600 by default.
     /// Collects at every safe point, to expose missing references. So does `KEEL_GC_STRESS=1`.

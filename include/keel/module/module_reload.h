@@ -12,8 +12,8 @@ KEEL_BEGIN_DECLARATIONS
 KEEL_API KeelModules *keel_modules_load_reloadable(const KeelProject *project,
                                                    const char *libraries, KeelError *error);
 
-/// The folder that the set opens libraries from. The set owns it.
-KEEL_API const char *keel_modules_folder(const KeelModules *modules);
+/// Where the set looks for the library of the module of that name. The caller frees it.
+KEEL_API KeelString keel_modules_library_path(const KeelModules *modules, const char *name);
 
 /// Whether a module's library is older than that of one it needs, as it is in the middle of a
 /// build.
@@ -45,15 +45,12 @@ KEEL_API void keel_module_reload_stop(KeelModuleReload *reload);
 /// Starts again the modules that `keel_module_reload_stop` stopped.
 KEEL_API void keel_module_reload_start(KeelModuleReload *reload);
 
-/// Frees the definitions that are switched out. Their libraries are closed if they are the new ones,
-/// and otherwise retired. Null does nothing.
+/// A `KeelIgnoredVisitor`, whose context is the reload. It keeps the old libraries that the bytes
+/// may point into, those of earlier reloads too, from being closed at its end.
+KEEL_API void keel_module_reload_spare(void *reload, const void *bytes, size_t size);
+
+/// Frees the definitions and closes the libraries that are switched out. Old ones that were spared,
+/// or that `keel_code_retain` keeps, are left to a later reload. Null does nothing.
 KEEL_API void keel_module_reload_free(KeelModuleReload *reload);
-
-/// A `KeelIgnoredVisitor`, whose context is the set. It spares the retired libraries that the bytes
-/// may point into from the next `keel_modules_close_retired`.
-KEEL_API void keel_modules_spare_retired(void *modules, const void *bytes, size_t size);
-
-/// Closes the retired libraries, but for those spared and those that `keel_code_retain` keeps.
-KEEL_API void keel_modules_close_retired(KeelModules *modules);
 
 KEEL_END_DECLARATIONS

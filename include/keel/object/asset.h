@@ -17,6 +17,9 @@ typedef struct KeelAsset {
     /// Unique in the asset's family: the class directly below `KeelAsset` and all derived from it.
     KEEL_PROPERTY(readonly)
     KeelName id;
+    /// It was loaded from content, and so is replaced when that is loaded again.
+    KEEL_PROPERTY(ignore)
+    bool is_content;
 } KeelAsset;
 
 /// One thing that is wrong with an asset.
@@ -53,6 +56,9 @@ KEEL_API const KeelType *keel_asset_family(const KeelType *type);
 /// Lets the asset be found on its heap. With no id, or one that is taken, it returns false and
 /// fills `error`, which may be null.
 KEEL_API bool keel_asset_add(KeelAsset *asset, KeelError *error);
+
+/// Lets none of the heap's assets be found. Each then lasts only while something refers to it.
+KEEL_API void keel_asset_remove_all(const void *any_object);
 
 /// The asset of that id on the heap of `any_object`, if it is of class `type`; else null.
 KEEL_API void *keel_asset_find_type(const void *any_object, const KeelType *type, const char *id);

@@ -38,6 +38,9 @@ typedef struct KeelObjectReplacement {
 KEEL_API void keel_heap_replace_objects(const void *any_object, KeelObjectReplacement *replacements,
                                         size_t count);
 
+/// Destroys every object of exactly these classes, default objects and assets too, and collects.
+KEEL_API void keel_heap_evict_classes(const void *any_object, KeelTypeList classes);
+
 /// Readies the heap for a module's unloading: destroys every object of its classes, default objects
 /// and assets too, and collects. It also undoes `keel_heap_admit`.
 KEEL_API void keel_heap_evict(const void *any_object, const KeelRegistration *module);

@@ -30,7 +30,7 @@ typedef void KeelIgnoredVisitor(void *context, const void *bytes, size_t size);
 
 /// Readies adjacent values to outlast a module's code and definitions, by copying the strings that
 /// they borrow. What their ignored fields refer to is unknown, so it shows those to `visitor`.
-KEEL_API void keel_values_detach(const KeelType *type, void *values, size_t count, KeelIgnoredVisitor *visitor,
-                                void *context);
+KEEL_API void keel_values_detach(const KeelType *type, void *values, size_t count,
+                                 KeelIgnoredVisitor *visitor, void *context);
 
 KEEL_END_DECLARATIONS

@@ -17,6 +17,9 @@ typedef struct KeelContentDesc {
     /// Class defaults as `Volcano.damage=50`, applied in order after `defaults`.
     const char *const *settings;
     size_t setting_count;
+    /// These assets take the place of all that earlier loads gave. One with the same class and id
+    /// keeps its address and its ignored fields; the others can no longer be found.
+    bool replace;
 } KeelContentDesc;
 
 /// Changes the class defaults of `outer`'s heap, then adds the assets to it. Both may refer to any

@@ -58,7 +58,8 @@ static bool rename_libraries(KeelString *file, const KeelLibraryAlias *aliases, 
     }
     ElfW(Dyn) entry;
     size_t read = 0;
-    for (; read_part(file, section.sh_offset + read, &entry, sizeof entry) && entry.d_tag != DT_NULL;
+    for (;
+         read_part(file, section.sh_offset + read, &entry, sizeof entry) && entry.d_tag != DT_NULL;
          read += sizeof entry) {
         if (entry.d_tag == DT_SONAME || entry.d_tag == DT_NEEDED) {
             rename_at(file, names.sh_offset + entry.d_un.d_val, aliases, count);

@@ -96,8 +96,8 @@ static bool is_root(const KeelWatch *watch, const KeelString *path) {
 static void forget_tree(KeelWatch *watch, const KeelString *prefix) {
     for (size_t i = watch->folders.count; i-- > 0;) {
         KeelString *path = &watch->folders.values[i].path;
-        bool is_top = path->length + 1 == prefix->length &&
-                      keel_string_starts_with(prefix, path->chars);
+        bool is_top =
+            path->length + 1 == prefix->length && keel_string_starts_with(prefix, path->chars);
         if (is_top || keel_string_starts_with(path, prefix->chars)) {
             int number = watch->folders.keys[i];
             inotify_rm_watch(watch->descriptor, number);

@@ -1,0 +1,233 @@
+#include <keel/engine/reload.h>
+
+#include "engine/between_frames.h"
+#include "engine/lifetimes.h"
+#include "engine/reload_state.h"
+
+#include <keel/core/log.h>
+#include <keel/core/platform/clock.h>
+#include <keel/mass/commands.h>
+#include <keel/mass/entity.h>
+#include <keel/mass/world_migrate.h>
+#include <keel/object/collector.h>
+#include <keel/object/heap_migrate.h>
+#include <keel/serial/content.h>
+
+KeelObjects keel_reload_list_worlds(const Reload *reload) {
+    KeelObjects worlds = keel_heap_list_objects(reload->engine, KEEL_TYPE(KeelWorld));
+    for (size_t i = worlds.count; i-- > 0;) {
+        if (!((const KeelWorld *)worlds.items[i])->state) {
+            keel_array_remove(&worlds, i);
+        }
+    }
+    return worlds;
+}
+
+static void for_each_world(const Reload *reload, void (*function)(KeelWorld *world)) {
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    for (size_t i = 0; i < worlds.count; i++) {
+        function(worlds.items[i]);
+    }
+    keel_array_free(&worlds);
+}
+
+bool keel_reload_content(Reload *reload, KeelEngine *engine) {
+    const KeelStrings *paths = &reload->project->content_folders;
+    const KeelStrings *settings = &reload->engine->state->settings;
+    KEEL_ARRAY(const char *) texts = {0};
+    for (size_t i = 0; i < paths->count + settings->count; i++) {
+        keel_array_add(&texts,
+                       keel_string_chars(i < paths->count ? &paths->items[i]
+                                                          : &settings->items[i - paths->count]));
+    }
+    KeelContentDesc content = {.outer = engine,
+                               .folders = texts.items,
+                               .folder_count = paths->count,
+                               .defaults = reload->project->defaults,
+                               .settings = texts.items ? texts.items + paths->count : NULL,
+                               .setting_count = settings->count,
+                               .replace = true};
+    bool ok = keel_content_load(&content, &reload->errors);
+    keel_array_free(&texts);
+    return ok;
+}
+
+static bool replace_content(Reload *reload) {
+    if (!keel_reload_content(reload, reload->engine)) {
+        return false;
+    }
+    for_each_world(reload, keel_world_forget_templates);
+    return true;
+}
+
+/// Leaves no waiting command and no garbage, neither of which could be migrated.
+static void settle(const Reload *reload) {
+    for_each_world(reload, keel_world_flush);
+    keel_heap_collect(reload->engine, reload->engine->state->tasks);
+}
+
+/// From the old code to the new or back, so that each start-up is followed by its own shutdown.
+static void exchange_code(const Reload *reload) {
+    keel_module_reload_stop(reload->modules);
+    keel_module_reload_switch(reload->modules);
+    keel_module_reload_start(reload->modules);
+}
+
+static void refresh_subsystems(const Reload *reload, const KeelClassChange *change) {
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    keel_lifetimes_refresh(reload->engine, change);
+    for (size_t i = 0; i < worlds.count; i++) {
+        KeelWorld *world = worlds.items[i];
+        if (world->state && world != reload->engine->state->world) {
+            keel_world_refresh_subsystems(world, change);
+        }
+    }
+    keel_array_free(&worlds);
+}
+
+/// Objects are ended by the code that made them.
+static void end_leaving_classes(const Reload *reload) {
+    exchange_code(reload);
+    refresh_subsystems(reload,
+                       &(KeelClassChange){.leaving = {reload->ending.items, reload->ending.count}});
+    for_each_world(reload, keel_world_flush);
+    keel_heap_evict_classes(reload->engine, (KeelTypeList){reload->gone.items, reload->gone.count});
+    settle(reload);
+    exchange_code(reload);
+}
+
+static void log_losses(const KeelChanges *report) {
+    for (size_t i = 0; i < report->count; i++) {
+        const KeelChange *change = &report->items[i];
+        keel_log_at(change->kind >= KEEL_CHANGE_DROPPED ? KEEL_LOG_WARNING : KEEL_LOG_DEBUG,
+                    change->place.file, change->place.line, change->place.column, "%s",
+                    change->text.chars);
+    }
+}
+
+static void migrate(const Reload *reload, const KeelObjects *worlds) {
+    KeelMigration *migration = keel_migration_create(reload->schema);
+    for (size_t i = 0; i < worlds->count; i++) {
+        keel_world_migrate(worlds->items[i], migration);
+    }
+    keel_heap_migrate(reload->engine, migration);
+    const KeelType **position = &reload->engine->state->world_desc.position;
+    if (*position) {
+        *position = keel_migration_plan(migration, (*position)->name)->target;
+    }
+    log_losses(keel_migration_report(migration));
+    keel_migration_free(migration);
+}
+
+/// The rehearsal went well, so these fail only if files or the game's code have changed their mind.
+static void resume(Reload *reload, const KeelObjects *worlds) {
+    if (!replace_content(reload)) {
+        for (size_t i = 0; i < reload->errors.count; i++) {
+            keel_error_log(&reload->errors.items[i]);
+        }
+        keel_array_clear(&reload->errors);
+        keel_log(KEEL_LOG_WARNING, "the old content goes on, with the new code");
+    }
+    KeelError error;
+    for (size_t i = 0; i < worlds->count; i++) {
+        if (!keel_world_finish_migration(worlds->items[i], &error)) {
+            keel_engine_fail(reload->engine, &error);
+        }
+    }
+    refresh_subsystems(reload, &(KeelClassChange){.has_arrivals = true});
+}
+
+/// Cuts what ties it can between the values and the old code, and notes the rest.
+static void detach(const Reload *reload) {
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    for (size_t i = 0; i < worlds.count; i++) {
+        keel_world_flush(worlds.items[i]);
+        keel_world_detach(worlds.items[i], keel_module_reload_spare, reload->modules);
+    }
+    keel_array_free(&worlds);
+    keel_heap_detach(reload->engine, keel_module_reload_spare, reload->modules);
+}
+
+static bool replace_code(Reload *reload) {
+    settle(reload);
+    reload->schema = keel_schema_capture();
+    if (!keel_reload_try_values(reload)) {
+        return false;
+    }
+    exchange_code(reload);
+    if (!keel_reload_try_code(reload)) {
+        exchange_code(reload);
+        return false;
+    }
+    if (reload->gone.count + reload->ending.count > 0) {
+        end_leaving_classes(reload);
+    }
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    migrate(reload, &worlds);
+    resume(reload, &worlds);
+    keel_array_free(&worlds);
+    detach(reload);
+    return true;
+}
+
+static bool perform(Reload *reload, const KeelReloadDesc *desc) {
+    const Engine *state = reload->engine->state;
+    KeelError error;
+    reload->modules = keel_module_reload_stage(state->modules, desc->modules, desc->module_count,
+                                               desc->rebuilt, &error);
+    if (!reload->modules) {
+        return keel_reload_refuse(reload, &error);
+    }
+    bool has_code = keel_module_reload_count(reload->modules) > 0;
+    if (!has_code && !desc->content) {
+        return true;
+    }
+    reload->project = keel_project_load(state->reloader->project.chars,
+                                        state->reloader->engine_plugins.chars, &reload->errors);
+    return reload->project && (has_code ? replace_code(reload) : replace_content(reload));
+}
+
+static void announce(const Reload *reload, const KeelReloadDesc *desc, double seconds) {
+    for (size_t i = 0; i < keel_module_reload_count(reload->modules); i++) {
+        keel_log(KEEL_LOG_INFO, "reloaded %s in %.0f ms",
+                 keel_module_reload_at(reload->modules, i)->name, seconds * 1000);
+    }
+    if (desc->content) {
+        keel_log(KEEL_LOG_INFO, "reloaded content in %.0f ms", seconds * 1000);
+    }
+}
+
+static void free_reload(Reload *reload) {
+    keel_module_reload_free(reload->modules);
+    keel_schema_free(reload->schema);
+    keel_project_free(reload->project);
+    keel_array_free(&reload->gone);
+    keel_array_free(&reload->ending);
+    keel_array_free(&reload->renamed);
+    keel_array_free(&reload->errors);
+}
+
+bool keel_reload_run(KeelEngine *engine, const KeelReloadDesc *desc, KeelErrors *errors) {
+    if (!engine->state->reloader || !engine->state->world) {
+        return keel_errors_add(errors, KEEL_ERROR_INVALID, (KeelPlace){0},
+                               "only a running engine with a project and KeelEngineDesc.reload "
+                               "can reload");
+    }
+    double start = keel_clock_seconds();
+    Reload reload = {.engine = engine};
+    bool ok = perform(&reload, desc);
+    if (ok) {
+        announce(&reload, desc, keel_clock_seconds() - start);
+    } else if (errors) {
+        keel_array_append(errors, reload.errors.items, reload.errors.count);
+    }
+    free_reload(&reload);
+    return ok;
+}
+
+bool keel_engine_reload(KeelEngine *engine, const KeelReloadDesc *desc, KeelErrors *errors) {
+    keel_engine_enter(engine, __func__);
+    bool ok = keel_reload_run(engine, desc, errors);
+    keel_engine_leave(engine);
+    return ok;
+}

@@ -1,0 +1,174 @@
+#include "engine/between_frames.h"
+#include "engine/lifetimes.h"
+#include "engine/reload_state.h"
+
+#include <keel/core/memory.h>
+#include <keel/mass/world_migrate.h>
+#include <keel/object/collector.h>
+#include <keel/object/heap.h>
+#include <keel/object/heap_migrate.h>
+
+#include <string.h>
+
+static bool is_subsystem(const KeelType *source) {
+    while (source && strcmp(source->name, "KeelSubsystem") != 0) {
+        source = source->parent;
+    }
+    return source;
+}
+
+/// Whether the class is still concrete, and derives from those of its bases that are left.
+static bool keeps_its_place(KeelMigration *migration, const KeelMigrationPlan *plan) {
+    for (const KeelType *base = plan->source->parent; base; base = base->parent) {
+        const KeelType *target = keel_migration_plan(migration, base->name)->target;
+        if (target && !keel_type_is_a(plan->target, target)) {
+            return false;
+        }
+    }
+    return !(plan->target->flags & ~plan->source->flags & KEEL_TYPE_ABSTRACT);
+}
+
+static void sort_classes(Reload *reload, KeelMigration *migration, const KeelTypeList *classes) {
+    for (size_t i = 0; i < classes->count; i++) {
+        const KeelType *type = classes->items[i];
+        const KeelMigrationPlan *plan = keel_migration_plan(migration, type->name);
+        if (!plan->target) {
+            keel_array_add(&reload->gone, type);
+        }
+        if (!is_subsystem(plan->source)) {
+            continue;
+        }
+        if (!plan->target || !keeps_its_place(migration, plan)) {
+            keel_array_add(&reload->ending, type);
+        } else if (plan->target != type) {
+            keel_array_add(&reload->renamed, type);
+        }
+    }
+}
+
+static bool check_misfits(Reload *reload, const KeelChanges *report) {
+    for (size_t i = 0; i < report->count; i++) {
+        const KeelChange *change = &report->items[i];
+        if (change->kind == KEEL_CHANGE_MISFIT) {
+            keel_errors_add(&reload->errors, KEEL_ERROR_RANGE, change->place,
+                            "%s (%zu value%s); make room for it, or rename the field to start it "
+                            "from its default",
+                            change->text.chars, change->count, change->count == 1 ? "" : "s");
+        }
+    }
+    return reload->errors.count == 0;
+}
+
+static bool try_migration(Reload *reload, const KeelObjects *worlds, const KeelTypeList *classes) {
+    KeelMigration *migration = keel_migration_create(reload->schema);
+    sort_classes(reload, migration, classes);
+    keel_heap_try_migration(reload->engine, migration);
+    KeelError error;
+    for (size_t i = 0; i < worlds->count; i++) {
+        if (!keel_world_try_migration(worlds->items[i], migration, &error)) {
+            keel_reload_refuse(reload, &error);
+        }
+    }
+    bool fits = check_misfits(reload, keel_migration_report(migration));
+    keel_migration_free(migration);
+    return fits;
+}
+
+static bool has_class(const Classes *classes, const KeelType *type) {
+    for (size_t i = 0; i < classes->count; i++) {
+        if (classes->items[i] == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_subsystem(const KeelSubsystemList *list, const KeelSubsystem *subsystem) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] == subsystem) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A collection that the engine cannot reach would be left with a subsystem of a class that is
+/// gone.
+static bool check_collections(Reload *reload) {
+    if (reload->ending.count + reload->renamed.count == 0) {
+        return true;
+    }
+    KeelSubsystemList reached = {0};
+    keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.reached = &reached});
+    KeelObjects all = keel_heap_list_objects(reload->engine, KEEL_TYPE(KeelSubsystem));
+    for (size_t i = 0; i < all.count && reload->errors.count == 0; i++) {
+        const KeelType *type = keel_object_type(all.items[i]);
+        const void *owner = keel_object_outer(all.items[i]);
+        bool is_template = all.items[i] == keel_class_default_type(reload->engine, type) ||
+                           keel_object_enclosing(owner, KeelAsset);
+        if ((has_class(&reload->ending, type) || has_class(&reload->renamed, type)) &&
+            !is_template && !has_subsystem(&reached, all.items[i])) {
+            keel_errors_add(&reload->errors, KEEL_ERROR_INVALID, type->notes.place,
+                            "the subsystem %s cannot be removed or renamed while it is in a "
+                            "collection of %s that keel_subsystem_refresh does not reach",
+                            type->name, keel_object_type(owner)->name);
+        }
+    }
+    keel_array_free(&all);
+    keel_array_free(&reached);
+    return reload->errors.count == 0;
+}
+
+bool keel_reload_try_values(Reload *reload) {
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelObject));
+    keel_module_reload_switch(reload->modules);
+    bool fits = try_migration(reload, &worlds, &classes);
+    keel_module_reload_switch(reload->modules);
+    keel_free(classes.items);
+    keel_array_free(&worlds);
+    return fits && check_collections(reload);
+}
+
+static bool check_position(Reload *reload) {
+    const KeelType *position = reload->engine->state->world_desc.position;
+    if (!position) {
+        return true;
+    }
+    KeelMigration *migration = keel_migration_create(reload->schema);
+    const KeelType *target = keel_migration_plan(migration, position->name)->target;
+    keel_migration_free(migration);
+    return (target && (target->flags & KEEL_TYPE_FRAGMENT)) ||
+           keel_errors_add(&reload->errors, KEEL_ERROR_NOT_FOUND,
+                           reload->engine->state->project->position_place,
+                           "\"position\" is \"%s\", which would be a fragment no more",
+                           position->name);
+}
+
+bool keel_reload_try_code(Reload *reload) {
+    const Engine *state = reload->engine->state;
+    // It is an engine as validators and processors first meet one: with no world or subsystem.
+    Engine starting = {.project = state->project,
+                       .modules = state->modules,
+                       .tasks = state->tasks,
+                       .world_desc = state->world_desc,
+.is_busy = true};
+    KeelEngine *stand_in = keel_heap_create(KEEL_TYPE(KeelEngine));
+    stand_in->state = &starting;
+    for (size_t i = 0; i < keel_modules_count(state->modules); i++) {
+        if (keel_heap_admits(reload->engine, keel_modules_at(state->modules, i))) {
+            keel_heap_admit(stand_in, keel_modules_at(state->modules, i));
+        }
+    }
+    bool ok = check_position(reload) && keel_reload_content(reload, stand_in);
+    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelError error;
+    for (size_t i = 0; ok && i < worlds.count; i++) {
+        ok = keel_world_try_schedule(worlds.items[i], stand_in, &error) ||
+             keel_reload_refuse(reload, &error);
+    }
+    keel_array_free(&worlds);
+    keel_heap_destroy(stand_in);
+    keel_requests_free(&starting.requests);
+    return ok && (!starting.failed || keel_reload_refuse(reload, &starting.failure));
+}

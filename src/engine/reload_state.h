@@ -1,0 +1,44 @@
+/// One reload, from its rehearsal to its end.
+///
+/// All that can fail is rehearsed first, with the live data only being read. What follows cannot.
+#pragma once
+
+#include "engine/reloader.h"
+
+#include <keel/module/module_reload.h>
+#include <keel/object/heap_edit.h>
+#include <keel/reflect/schema.h>
+
+typedef KEEL_ARRAY(const KeelType *) Classes;
+
+typedef struct Reload {
+    KeelEngine *engine;
+    KeelErrors errors;
+    KeelProject *project; ///< Its descriptors as they are now.
+    KeelModuleReload *modules;
+    KeelSchema *schema; ///< The old types.
+    Classes gone;
+    Classes ending;  ///< Subsystems' classes that are gone, or have left their collections.
+    Classes renamed; ///< Subsystems' classes, by their old names.
+} Reload;
+
+/// Adds the error, and returns false.
+KEEL_INLINE bool keel_reload_refuse(Reload *reload, const KeelError *error) {
+    keel_array_add(&reload->errors, *error);
+    return false;
+}
+
+// reload.c
+
+/// The worlds that have not ended. The caller frees the list.
+KeelObjects keel_reload_list_worlds(const Reload *reload);
+/// Loads the content on the heap of `engine`, in place of any that it has.
+bool keel_reload_content(Reload *reload, KeelEngine *engine);
+
+// reload_rehearsal.c
+
+/// Checks that every value fits the new types, and lists the classes. It runs none of the new code,
+/// and needs the old in the registry.
+bool keel_reload_try_values(Reload *reload);
+/// Checks the content and the schedules on a heap of their own. It needs the new code started.
+bool keel_reload_try_code(Reload *reload);

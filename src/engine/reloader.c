@@ -1,0 +1,107 @@
+// Notices changed libraries and content, and asks for their reloading.
+#include "engine/reloader.h"
+
+#include <keel/core/log.h>
+#include <keel/core/memory.h>
+#include <keel/core/platform/clock.h>
+#include <keel/core/platform/path.h>
+#include <keel/module/module_reload.h>
+
+/// An editor may save by moving the old file away first, and its assets must not seem to be gone.
+#define CONTENT_SETTLING_SECONDS 0.05
+
+/// Takes over `path`.
+static bool watch_path(Reloader *reloader, KeelString path, KeelError *error) {
+    bool ok = keel_watch_add(reloader->watch, path.chars, error);
+    keel_string_free(&path);
+    return ok;
+}
+
+static bool start_watching(const Engine *state, KeelError *error) {
+    Reloader *reloader = state->reloader;
+    const KeelProject *project = state->project;
+    reloader->watch = keel_watch_create(error);
+    bool ok =
+        reloader->watch &&
+        watch_path(reloader, keel_path_join(reloader->project.chars, "project.json"), error) &&
+        watch_path(reloader, keel_path_join(reloader->project.chars, "content"), error);
+    for (size_t i = 0; ok && i < project->content_folders.count; i++) {
+        ok = keel_watch_add(reloader->watch, project->content_folders.items[i].chars, error);
+    }
+    for (size_t i = 0; ok && i < project->modules.count; i++) {
+        const char *name = project->modules.items[i].name;
+        ok = watch_path(reloader, keel_modules_library_path(state->modules, name), error);
+    }
+    // A library may have been rebuilt since it was opened.
+    reloader->code_changed = true;
+    return ok;
+}
+
+bool keel_reloader_start(Engine *state, const KeelEngineDesc *desc, KeelError *error) {
+    if (desc->reload == KEEL_RELOAD_NEVER || !desc->project) {
+        return true;
+    }
+    Reloader *reloader = state->reloader = KEEL_NEW(Reloader);
+    reloader->project = keel_path_absolute(desc->project);
+    if (desc->engine_plugins) {
+        reloader->engine_plugins = keel_path_absolute(desc->engine_plugins);
+    }
+    return desc->reload != KEEL_RELOAD_ON_CHANGE || start_watching(state, error);
+}
+
+static void note_changes(Reloader *reloader) {
+    KeelStrings paths = {0};
+    keel_watch_wait(reloader->watch, 0, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        const KeelString *path = &paths.items[i];
+        reloader->code_changed |= keel_string_ends_with(path, ".so");
+        if (keel_string_ends_with(path, ".json") || keel_string_ends_with(path, "/")) {
+            reloader->content_due = keel_clock_seconds() + CONTENT_SETTLING_SECONDS;
+        }
+    }
+    keel_strings_free(&paths);
+}
+
+/// Code and content are tried together, since either may have been refused for want of the other.
+static void reload_changes(KeelEngine *engine, bool content) {
+    KeelReloadDesc desc = {.rebuilt = !keel_modules_await_linking(engine->state->modules),
+                           .content = content};
+    KeelErrors errors = {0};
+    if (keel_reload_run(engine, &desc, &errors)) {
+        return;
+    }
+    for (size_t i = 0; i < errors.count; i++) {
+        keel_error_log(&errors.items[i]);
+    }
+    keel_array_free(&errors);
+    // Faulty code must not hold up content that suits the old.
+    bool has_content = content && desc.rebuilt &&
+                       keel_reload_run(engine, &(KeelReloadDesc){.content = true}, NULL);
+    keel_log(KEEL_LOG_WARNING, has_content
+                                   ? "the old code goes on"
+                                   : "nothing was reloaded; the old code and content go on");
+}
+
+void keel_reloader_poll(KeelEngine *engine) {
+    Reloader *reloader = engine->state->reloader;
+    if (!reloader || !reloader->watch) {
+        return;
+    }
+    note_changes(reloader);
+    bool content = reloader->content_due > 0;
+    if (content ? keel_clock_seconds() >= reloader->content_due : reloader->code_changed) {
+        reloader->code_changed = false;
+        reloader->content_due = 0;
+        reload_changes(engine, content);
+    }
+}
+
+void keel_reloader_free(Reloader *reloader) {
+    if (!reloader) {
+        return;
+    }
+    keel_watch_free(reloader->watch);
+    keel_string_free(&reloader->engine_plugins);
+    keel_string_free(&reloader->project);
+    keel_free(reloader);
+}
