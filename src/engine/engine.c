@@ -72,7 +72,9 @@ static bool load_code(Start *start) {
             return false;
         }
     }
-    state->modules = desc->reload ? keel_modules_load_reloadable(state->project, desc->libraries, &start->error) : keel_modules_load(state->project, desc->libraries, &start->error);
+    state->modules =
+        desc->reload ? keel_modules_load_reloadable(state->project, desc->libraries, &start->error)
+                     : keel_modules_load(state->project, desc->libraries, &start->error);
     if (!state->modules || !keel_reloader_start(state, desc, &start->error)) {
         return keep_error(start);
     }

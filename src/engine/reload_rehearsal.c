@@ -152,7 +152,7 @@ bool keel_reload_try_code(Reload *reload) {
                        .modules = state->modules,
                        .tasks = state->tasks,
                        .world_desc = state->world_desc,
-.is_busy = true};
+                       .is_busy = true};
     KeelEngine *stand_in = keel_heap_create(KEEL_TYPE(KeelEngine));
     stand_in->state = &starting;
     for (size_t i = 0; i < keel_modules_count(state->modules); i++) {

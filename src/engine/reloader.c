@@ -10,6 +10,9 @@
 /// An editor may save by moving the old file away first, and its assets must not seem to be gone.
 #define CONTENT_SETTLING_SECONDS 0.05
 
+/// How long a library may stay cut off before that is a fault, and not a linker at work.
+#define LINKING_SECONDS 1.0
+
 /// Takes over `path`.
 static bool watch_path(Reloader *reloader, KeelString path, KeelError *error) {
     bool ok = keel_watch_add(reloader->watch, path.chars, error);
@@ -33,7 +36,7 @@ static bool start_watching(const Engine *state, KeelError *error) {
         ok = watch_path(reloader, keel_modules_library_path(state->modules, name), error);
     }
     // A library may have been rebuilt since it was opened.
-    reloader->code_changed = true;
+    reloader->code_changed = keel_clock_seconds();
     return ok;
 }
 
@@ -54,18 +57,17 @@ static void note_changes(Reloader *reloader) {
     keel_watch_wait(reloader->watch, 0, &paths);
     for (size_t i = 0; i < paths.count; i++) {
         const KeelString *path = &paths.items[i];
-        reloader->code_changed |= keel_string_ends_with(path, ".so");
-        if (keel_string_ends_with(path, ".json") || keel_string_ends_with(path, "/")) {
-            reloader->content_due = keel_clock_seconds() + CONTENT_SETTLING_SECONDS;
+        if (keel_string_ends_with(path, ".so")) {
+            reloader->code_changed = keel_clock_seconds();
+        } else if (keel_string_ends_with(path, ".json") || keel_string_ends_with(path, "/")) {
+            reloader->content_changed = keel_clock_seconds();
         }
     }
     keel_strings_free(&paths);
 }
 
 /// Code and content are tried together, since either may have been refused for want of the other.
-static void reload_changes(KeelEngine *engine, bool content) {
-    KeelReloadDesc desc = {.rebuilt = !keel_modules_await_linking(engine->state->modules),
-                           .content = content};
+static void reload_changes(KeelEngine *engine, KeelReloadDesc desc) {
     KeelErrors errors = {0};
     if (keel_reload_run(engine, &desc, &errors)) {
         return;
@@ -75,7 +77,7 @@ static void reload_changes(KeelEngine *engine, bool content) {
     }
     keel_array_free(&errors);
     // Faulty code must not hold up content that suits the old.
-    bool has_content = content && desc.rebuilt &&
+    bool has_content = desc.content && desc.rebuilt &&
                        keel_reload_run(engine, &(KeelReloadDesc){.content = true}, NULL);
     keel_log(KEEL_LOG_WARNING, has_content
                                    ? "the old code goes on"
@@ -88,12 +90,19 @@ void keel_reloader_poll(KeelEngine *engine) {
         return;
     }
     note_changes(reloader);
-    bool content = reloader->content_due > 0;
-    if (content ? keel_clock_seconds() >= reloader->content_due : reloader->code_changed) {
-        reloader->code_changed = false;
-        reloader->content_due = 0;
-        reload_changes(engine, content);
+    bool has_code = reloader->code_changed > 0, has_content = reloader->content_changed > 0;
+    double now = keel_clock_seconds();
+    if (has_content ? now < reloader->content_changed + CONTENT_SETTLING_SECONDS : !has_code) {
+        return;
     }
+    KeelBuildProgress progress = keel_modules_build_progress(engine->state->modules);
+    if (progress == KEEL_BUILD_WRITING && has_code &&
+        now < reloader->code_changed + LINKING_SECONDS) {
+        return;
+    }
+    reloader->code_changed = reloader->content_changed = 0;
+    reload_changes(engine, (KeelReloadDesc){.rebuilt = progress != KEEL_BUILD_UNLINKED,
+                                            .content = has_content});
 }
 
 void keel_reloader_free(Reloader *reloader) {

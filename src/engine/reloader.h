@@ -9,9 +9,9 @@
 typedef struct Reloader {
     KeelString project, engine_plugins;
 
-    KeelWatch *watch;   ///< Null if it reloads only on request.
-    bool code_changed;  ///< Since the last attempt.
-    double content_due; ///< By the clock; 0 unless content has changed since the last attempt.
+    KeelWatch *watch; ///< Null if it reloads only on request.
+    /// When each last changed, by the clock; 0 if it has not since the last attempt.
+    double code_changed, content_changed;
 } Reloader;
 
 /// Gives a starting engine its reloader, if the descriptor asks for one. Its modules are loaded.

@@ -24,23 +24,30 @@ static uint64_t modified_time(const KeelModules *modules, const LoadedModule *mo
     return time;
 }
 
-bool keel_modules_await_linking(const KeelModules *modules) {
-    for (size_t i = 0; i < modules->loaded.count; i++) {
-        const LoadedModule *module = &modules->loaded.items[i];
-        uint64_t time = modified_time(modules, module);
-        if (module->library && time == 0) {
-            return true;
-        }
-        for (size_t k = 0; module->library && k < module->descriptor->depends.count; k++) {
-            const LoadedModule *needed =
-                keel_modules_loaded(modules, module->descriptor->depends.items[k].name);
-            uint64_t needed_time = modified_time(modules, needed);
-            if (needed_time != needed->modified_time && needed_time > time) {
-                return true;
-            }
+static KeelBuildProgress progress_of(const KeelModules *modules, const LoadedModule *module) {
+    uint64_t time = modified_time(modules, module);
+    for (size_t i = 0; i < module->descriptor->depends.count; i++) {
+        const LoadedModule *needed =
+            keel_modules_loaded(modules, module->descriptor->depends.items[i].name);
+        uint64_t needed_time = modified_time(modules, needed);
+        if (needed_time != needed->modified_time && needed_time > time) {
+            return KEEL_BUILD_UNLINKED;
         }
     }
-    return false;
+    KeelString path = keel_modules_library_path(modules, module->descriptor->name);
+    bool is_whole = keel_library_check(path.chars, NULL);
+    keel_string_free(&path);
+    return is_whole ? KEEL_BUILD_DONE : KEEL_BUILD_WRITING;
+}
+
+KeelBuildProgress keel_modules_build_progress(const KeelModules *modules) {
+    KeelBuildProgress least = KEEL_BUILD_DONE;
+    for (size_t i = 0; least != KEEL_BUILD_WRITING && i < modules->loaded.count; i++) {
+        const LoadedModule *module = &modules->loaded.items[i];
+        KeelBuildProgress own = module->library ? progress_of(modules, module) : KEEL_BUILD_DONE;
+        least = own == KEEL_BUILD_DONE ? least : own;
+    }
+    return least;
 }
 
 static bool is_staged(const KeelModuleReload *reload, const char *name) {

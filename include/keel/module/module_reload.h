@@ -15,9 +15,15 @@ KEEL_API KeelModules *keel_modules_load_reloadable(const KeelProject *project,
 /// Where the set looks for the library of the module of that name. The caller frees it.
 KEEL_API KeelString keel_modules_library_path(const KeelModules *modules, const char *name);
 
-/// Whether a module's library is older than that of one it needs, as it is in the middle of a
-/// build.
-KEEL_API bool keel_modules_await_linking(const KeelModules *modules);
+/// How far a build has come, by the look of the libraries' files.
+typedef enum KeelBuildProgress {
+    KEEL_BUILD_DONE,
+    KEEL_BUILD_WRITING,  ///< One is missing or cut off.
+    KEEL_BUILD_UNLINKED, ///< One is older than a new one that it needs.
+} KeelBuildProgress;
+
+/// The least progress among the set's libraries.
+KEEL_API KeelBuildProgress keel_modules_build_progress(const KeelModules *modules);
 
 /// New libraries and their definitions, beside the old ones.
 typedef struct KeelModuleReload KeelModuleReload;

@@ -34,8 +34,7 @@ static bool is_whole(int descriptor) {
     return lies_within(header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize, size);
 }
 
-/// The system's loader maps a cut-off file without complaint, and then dies of a bus error.
-static bool check_file(const char *path, KeelError *error) {
+bool keel_library_check(const char *path, KeelError *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return keel_fail_system(error, errno, path, "cannot open the library");
@@ -48,7 +47,8 @@ static bool check_file(const char *path, KeelError *error) {
 }
 
 KeelLibrary *keel_library_open(const char *path, KeelError *error) {
-    if (strchr(path, '/') && !check_file(path, error)) {
+    // The system's loader maps a cut-off file without complaint, and then dies of a bus error.
+    if (strchr(path, '/') && !keel_library_check(path, error)) {
         return NULL;
     }
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);

@@ -19,6 +19,9 @@ typedef void KeelLibraryFunction(void);
 /// cut-off file gives null and fills `error`, which may be null.
 KEEL_API KeelLibrary *keel_library_open(const char *path, KeelError *error);
 
+/// Whether the file is a library, and is not cut off. If not, it fills `error`, which may be null.
+KEEL_API bool keel_library_check(const char *path, KeelError *error);
+
 /// Another name for a library, of the same length.
 typedef struct KeelLibraryAlias {
     const char *name, *alias;

@@ -1,0 +1,5 @@
+#include "base.h"
+
+int32_t base_version(void) {
+    return VERSION;
+}
