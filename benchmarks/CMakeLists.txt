@@ -34,6 +34,10 @@ keel_reflect(keel_bench MODULE Bench
 target_link_libraries(keel_bench PRIVATE keel_bench_harness)
 keel_enable_warnings(keel_bench)
 
+add_dependencies(keel_bench keel_command)
+set_property(SOURCE rows/reload.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE
+  KEEL_COMMAND="$<TARGET_FILE:keel_command>" HELLO="${PROJECT_SOURCE_DIR}/samples/hello")
+
 # Builds the files in peers/<folder>, which use the given libraries, if `found` is true.
 function(keel_add_peers folder found)
   file(GLOB sources CONFIGURE_DEPENDS peers/${folder}/*.c peers/${folder}/*.cpp)

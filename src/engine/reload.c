@@ -107,6 +107,10 @@ static void log_losses(const KeelChanges *report) {
 
 static void migrate(const Reload *reload, const KeelObjects *worlds) {
     KeelMigration *migration = keel_migration_create(reload->schema);
+    // Their objects have already ended, but the report should tell of them.
+    for (size_t i = 0; i < reload->gone.count; i++) {
+        keel_migration_plan(migration, reload->gone.items[i]->name);
+    }
     for (size_t i = 0; i < worlds->count; i++) {
         keel_world_migrate(worlds->items[i], migration);
     }

@@ -20,14 +20,10 @@ static bool check_kind(const KeelMigrationPlan *plan, KeelError *error) {
 }
 
 static void try_member(const Archetype *archetype, uint32_t member, const KeelMigrationPlan *plan) {
-    for (size_t i = 0; plan->changes_some && i < archetype->chunks.count; i++) {
+    for (size_t i = 0; plan->may_misfit && i < archetype->chunks.count; i++) {
         const Chunk *chunk = archetype->chunks.items[i];
         for (uint32_t row = 0; row < keel_chunk_value_count(chunk, member); row++) {
             keel_migration_try(plan, keel_cell_at(&chunk->cells[member], row));
-            // Where nothing can misfit, one value shows what is dropped.
-            if (!plan->may_misfit && plan->target) {
-                return;
-            }
         }
     }
 }

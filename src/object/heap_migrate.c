@@ -37,7 +37,7 @@ bool keel_heap_try_migration(const void *any_object, KeelMigration *migration) {
     bool fits = true;
     for (size_t i = 0; i < objects.count; i++) {
         uint32_t id = keel_object_type(objects.items[i])->id;
-        if (objects.items[i] != heap->classes.items[id].default_object) {
+        if (plans[id]->may_misfit && objects.items[i] != heap->classes.items[id].default_object) {
             fits &= keel_migration_try(plans[id], objects.items[i]);
         }
     }

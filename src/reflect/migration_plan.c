@@ -245,6 +245,8 @@ static void fill_plan(KeelPlan *plan) {
     const KeelType *source = plan->summary.source, *target = plan->summary.target;
     if (!target) {
         plan->summary.changes_all = true;
+        keel_report_change(plan->migration, KEEL_CHANGE_DROPPED, (KeelSubject){.type = source},
+                           "is gone, and its values with it");
         return;
     }
     if (plan->migration->targets[source->id] == target && !same_name(source->name, target->name)) {

@@ -301,11 +301,10 @@ static void convert(Run *run, const KeelPlan *plan, void *to, const void *from) 
 }
 
 bool keel_migration_copy(const KeelMigrationPlan *plan, void *to, const void *from) {
-    Run run = {plan_of(plan)->migration, plan->target ? plan->target : plan->source, NULL, true};
     if (!plan->target) {
-        report(&run, KEEL_CHANGE_DROPPED, "is gone, and its values with it");
         return true;
     }
+    Run run = {plan_of(plan)->migration, plan->target, NULL, true};
     convert_afresh(&run, plan_of(plan), to, from);
     if (plan->target->kind == KEEL_KIND_CLASS) {
         *(const KeelType **)to = plan->target;
@@ -338,10 +337,7 @@ bool keel_migration_move(const KeelMigrationPlan *plan, void *to, void *from) {
 }
 
 bool keel_migration_try(const KeelMigrationPlan *plan, const void *from) {
-    if (!plan->target) {
-        return keel_migration_copy(plan, NULL, from);
-    }
-    if (!keel_migration_changes_value(plan, from)) {
+    if (!plan->target || !keel_migration_changes_value(plan, from)) {
         return true;
     }
     KeelScratch scratch;

@@ -16,14 +16,14 @@ static Program game;
 static size_t output_seen, errors_seen;
 
 static void await(const char *stream, size_t *seen, const char *part) {
-    for (double deadline = keel_clock_seconds() + 300;; keel_sleep(0.02)) {
+    for (double deadline = keel_clock_seconds() + 120;; keel_sleep(0.02)) {
         const char *text = test_read(game.folder, stream), *found = strstr(text + *seen, part);
         if (found) {
             *seen = (size_t)(found - text) + strlen(part);
             return;
         }
         if (keel_clock_seconds() > deadline || waitpid(game.id, NULL, WNOHANG) != 0) {
-            fail_msg("\"%s\" never came:\n%s\n%s", part, text, test_read(game.folder, "errors"));
+            fail_msg("\"%s\" never came:\n%s", part, test_read(game.folder, "errors"));
         }
     }
 }

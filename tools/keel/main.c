@@ -54,7 +54,7 @@ static bool perform_run(const Options *options, const BuiltProject *built) {
     if (options->debugger) {
         return debugger_start(options, &error) || log_failure(&error);
     }
-    if (!built->modules) {
+    if (!built->modules && !options->watch) {
         return launch(options, built, &error) || log_failure(&error);
     }
     KeelEngineDesc where = locate(options, built);
