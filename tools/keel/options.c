@@ -158,7 +158,7 @@ static bool parse_flag(const char *const **cursor, unsigned groups, Options *opt
     } else if (flag->kind != FLAG_SWITCH && first[1] && strncmp(first[1], "--", 2) != 0) {
         value = *++*cursor;
     }
-    if (flag->groups != FLAGS_DEBUGGER) {
+    if (flag->offset != offsetof(Options, debugger)) {
         keel_array_append(&options->without_debugger, first, (size_t)(*cursor - first) + 1);
     }
     if (flag->groups & (FLAGS_CONTENT | FLAGS_RUN)) {
