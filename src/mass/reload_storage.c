@@ -10,8 +10,8 @@
 typedef struct Passage {
     const Archetype *from;
     Archetype *to;
-    KEEL_ARRAY(const KeelMigrationPlan *) plans; ///< For each old member.
-    KEEL_ARRAY(uint32_t) places; ///< Each old member's index in `to`, or `NO_MEMBER`.
+    const KeelMigrationPlan **plans; ///< For each old member.
+    uint32_t *places;                ///< Each old member's index in `to`, or `NO_MEMBER`.
 } Passage;
 
 /// What an entity has in place of a type that it had; null if that is gone, or no fragment or tag.
@@ -84,7 +84,9 @@ static void migrate_in_place(const Archetype *archetype, KeelMigration *migratio
 }
 
 static Passage open_passage(Storage *storage, const Archetype *from, KeelMigration *migration) {
-    Passage passage = {.from = from};
+    Passage passage = {.from = from,
+                       .plans = KEEL_NEW_ARRAY(const KeelMigrationPlan *, from->type_count),
+                       .places = KEEL_NEW_ARRAY(uint32_t, from->type_count)};
     Types types = {0};
     for (uint32_t i = 0; i < from->type_count; i++) {
         const KeelType *successor = successor_of(migration, from->types[i]);
@@ -96,9 +98,8 @@ static Passage open_passage(Storage *storage, const Archetype *from, KeelMigrati
     keel_array_free(&types);
     for (uint32_t i = 0; i < from->type_count; i++) {
         const KeelType *successor = successor_of(migration, from->types[i]);
-        keel_array_add(&passage.plans, keel_migration_plan(migration, from->types[i]->name));
-        keel_array_add(&passage.places,
-                       successor ? keel_archetype_find(passage.to, successor) : NO_MEMBER);
+        passage.plans[i] = keel_migration_plan(migration, from->types[i]->name);
+        passage.places[i] = successor ? keel_archetype_find(passage.to, successor) : NO_MEMBER;
     }
     return passage;
 }
@@ -107,8 +108,8 @@ static Group *successor_group(Storage *storage, const Passage *passage, const Ch
     const Archetype *from = passage->from, *to = passage->to;
     keel_array_resize(&storage->group_key, to->cell_count - to->shared_begin);
     for (uint32_t i = from->shared_begin; i < from->cell_count; i++) {
-        if (passage->places.items[i] != NO_MEMBER) {
-            storage->group_key.items[passage->places.items[i] - to->shared_begin] =
+        if (passage->places[i] != NO_MEMBER) {
+            storage->group_key.items[passage->places[i] - to->shared_begin] =
                 keel_chunk_shared(chunk, i);
         }
     }
@@ -129,8 +130,8 @@ static void move_column(const KeelMigrationPlan *plan, char *to, char *from, uin
 static void move_rows(Storage *storage, const Passage *passage, Rows rows, Chunk *to) {
     const Archetype *from = passage->from;
     for (uint32_t i = 0; i < from->type_count; i++) {
-        const KeelMigrationPlan *plan = passage->plans.items[i];
-        uint32_t place = passage->places.items[i];
+        const KeelMigrationPlan *plan = passage->plans[i];
+        uint32_t place = passage->places[i];
         bool had_column = i < from->column_count, has_column = place < passage->to->column_count;
         char *values = had_column ? keel_cell_at(&rows.chunk->cells[i], rows.first) : NULL;
         if (had_column && has_column) {
@@ -155,10 +156,10 @@ static Chunk *take_chunk(Storage *storage, const Passage *passage, Group *group,
     }
     Chunk *chunk = keel_storage_add_chunk(storage, group, rows.count);
     for (uint32_t i = from->column_count; i < from->shared_begin; i++) {
-        uint32_t place = passage->places.items[i];
+        uint32_t place = passage->places[i];
         if (place != NO_MEMBER) {
             keel_value_destroy(passage->to->types[place], chunk->cells[place].data);
-            keel_migration_copy(passage->plans.items[i], chunk->cells[place].data,
+            keel_migration_copy(passage->plans[i], chunk->cells[place].data,
                                 rows.chunk->cells[i].data);
         }
     }
@@ -168,11 +169,11 @@ static Chunk *take_chunk(Storage *storage, const Passage *passage, Group *group,
 static void free_old_chunk(Storage *storage, const Passage *passage, Chunk *chunk) {
     const Archetype *from = passage->from;
     for (uint32_t i = from->column_count; i < from->shared_begin; i++) {
-        keel_migration_discard(passage->plans.items[i], chunk->cells[i].data);
+        keel_migration_discard(passage->plans[i], chunk->cells[i].data);
     }
     if (--chunk->group->chunk_count == 0) {
         for (uint32_t i = from->shared_begin; i < from->cell_count; i++) {
-            if (passage->places.items[i] != NO_MEMBER) {
+            if (passage->places[i] != NO_MEMBER) {
                 keel_shared_values_release(&storage->shared, keel_chunk_shared(chunk, i));
             }
         }
@@ -198,8 +199,8 @@ static void move_archetype(Storage *storage, Archetype *from, KeelMigration *mig
         keel_storage_settle(storage);
     }
     keel_array_clear(&from->chunks);
-    keel_array_free(&passage.plans);
-    keel_array_free(&passage.places);
+    keel_free((void *)passage.plans);
+    keel_free(passage.places);
 }
 
 static void replace_archetypes(Storage *storage, KeelMigration *migration) {

@@ -243,11 +243,12 @@ static void convert_any(Run *run, KeelAny *to, const KeelAny *from) {
         report(run, KEEL_CHANGE_DROPPED, "holds a %s, which is gone", from->type->name);
         return;
     }
-    to->type = held->target;
-    if (to->type->size > 0) {
-        to->data = keel_alloc_aligned(to->type->size, to->type->alignment);
+    const KeelType *type = held->target;
+    *to = (KeelAny){type, NULL};
+    if (type->size > 0) {
+        to->data = keel_alloc_aligned(type->size, type->alignment);
+        convert_afresh(run, plan_of(held), to->data, from->data);
     }
-    convert_afresh(run, plan_of(held), to->data, from->data);
 }
 
 static void convert_pointer(Run *run, const KeelPlan *plan, const void **to, const void *from) {

@@ -34,7 +34,7 @@ static const KeelModuleDesc second =
     MODULE("zoo",
            TYPES({STRUCT("Cage", 32),
                   FIELDS({FIELD("dirt", "double", 0), .flags = KEEL_PROPERTY_TRANSIENT},
-                         {FIELD("height", "double", 8), .initial = {&(double){3}}},
+                         {FIELD("height", "double", 8), .initial.value = &(double){3}},
                          {FIELD("width", "double", 16)}, {FIELD("lock", NULL, 24), .size = 8})},
                  {CLASS("Keeper", "KeelObject", 16)}, {CLASS("Vet", "Keeper", 16)}),
            FUNCTIONS(ANSWER("count", "Keeper", &two)));
@@ -145,6 +145,76 @@ TEST(a_module_that_is_shared_or_unknown_is_refused) {
     assert_the_first_is_in();
 }
 
+enum {
+    NAMES = 8
+};
+
+/// A struct with some of eight fields, in any order, each an integer of any size.
+typedef struct RandomStruct {
+    KeelPropertyDesc fields[NAMES];
+    KeelTypeDesc type;
+    KeelDeclarations file;
+    const KeelDeclarations *files[1];
+    KeelModuleDesc module;
+} RandomStruct;
+
+static void make_random_struct(RandomStruct *made, KeelRandom *random) {
+    static const char *const names[NAMES] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+    static const char *const integers[] = {"int8_t", "int16_t", "int32_t", "int64_t"};
+    size_t count = 1 + keel_random_below(random, NAMES), end = 0;
+    size_t first = keel_random_below(random, NAMES), step = 1 + 2 * keel_random_below(random, 4);
+    for (size_t i = 0; i < count; i++) {
+        size_t power = keel_random_below(random, 4), size = (size_t)1 << power;
+        size_t offset = (end + size - 1) / size * size;
+        made->fields[i] =
+            (KeelPropertyDesc){FIELD(names[(first + i * step) % NAMES], integers[power], offset)};
+        end = offset + size;
+    }
+    made->type = (KeelTypeDesc){STRUCT("Random", (end + 7) / 8 * 8), .properties = made->fields,
+                                .property_count = count};
+    made->file = (KeelDeclarations){.types = &made->type, .type_count = 1};
+    made->files[0] = &made->file;
+    made->module = (KeelModuleDesc){KEEL_ABI, "random", made->files, 1, false};
+}
+
+TEST(random_changes_of_layout_agree_with_a_table_of_names) {
+    KeelRandom random = keel_random_stream(7, 0);
+    RandomStruct versions[2];
+    make_random_struct(&versions[0], &random);
+    const KeelRegistration *module = keel_type_register_module(&versions[0].module, NULL);
+    const KeelType *type = keel_type_find("Random");
+    for (size_t round = 1; round <= test_size(200, 20000); round++) {
+        int64_t value[NAMES] = {0}, model[NAMES] = {0};
+        for (size_t i = 0; i < type->property_count; i++) {
+            const KeelProperty *field = &type->properties[i];
+            int64_t number = (int64_t)keel_random_below(&random, 600) - 300;
+            if (keel_value_write_integer(field->type, (char *)value + field->offset, number)) {
+                model[field->name[0] - 'a'] = number;
+            }
+        }
+        KeelSchema *schema = keel_schema_capture();
+        make_random_struct(&versions[round % 2], &random);
+        KeelRedefinition *redefinition = STAGE(NULL, &versions[round % 2].module);
+        keel_redefinition_switch(redefinition);
+        keel_redefinition_free(redefinition);
+        KeelMigration *migration = keel_migration_create(schema);
+        bool fits = keel_migration_move(keel_migration_plan(migration, "Random"), value, value);
+        bool all_fit = true;
+        for (size_t i = 0; i < type->property_count; i++) {
+            const KeelProperty *field = &type->properties[i];
+            int64_t number = model[field->name[0] - 'a'];
+            bool has_room = field->type->size > 1 || (number >= INT8_MIN && number <= INT8_MAX);
+            assert_int_equal(keel_value_read_integer(field->type, (char *)value + field->offset),
+                             has_room ? number : 0);
+            all_fit &= has_room;
+        }
+        assert_int_equal(fits, all_fit);
+        keel_migration_free(migration);
+        keel_schema_free(schema);
+    }
+    keel_type_unregister_module(module);
+}
+
 KEEL_STRUCT()
 typedef struct Sign {
     KEEL_ARRAY(KeelString) lines;
@@ -179,6 +249,7 @@ int main(void) {
         ZOO_TEST(a_fault_in_a_dependant_drops_the_whole),
         ZOO_TEST(a_dependant_must_be_redefined_too),
         ZOO_TEST(a_module_that_is_shared_or_unknown_is_refused),
+        ZOO_TEST(random_changes_of_layout_agree_with_a_table_of_names),
         ZOO_TEST(detaching_copies_borrowed_strings_and_shows_ignored_fields),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
