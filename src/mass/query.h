@@ -78,6 +78,9 @@ const KeelType *keel_query_serial_cause(const KeelQuery *query);
 /// to. It logs the first time that a shared value to be written is a constant.
 bool keel_query_admits(KeelQuery *query, const Chunk *chunk);
 
+/// Keeps signals for the query's next run.
+void keel_query_wake(KeelQuery *query, Wakeup wakeup);
+
 /// Starts a run: fills `selection`, and uses up the changes and signals.
 void keel_query_select(KeelQuery *query);
 

@@ -3,6 +3,9 @@
 
 #include <keel/core/log.h>
 
+/// How many wakeups may wait, beyond two for each entity, before they are merged.
+#define SPARE_WAKEUPS 1024
+
 typedef enum Verdict {
     VERDICT_UNKNOWN,
     VERDICT_TAKEN,
@@ -131,15 +134,35 @@ static int compare_wakeups(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-static void select_signalled(KeelQuery *query) {
+/// Leaves one wakeup for each living entity, in the order of their slots.
+static void merge_wakeups(KeelQuery *query) {
     keel_array_sort(&query->inbox, compare_wakeups);
-    const Wakeup *wakeups = query->inbox.items;
+    Wakeup *wakeups = query->inbox.items;
+    size_t kept = 0;
     for (size_t i = 0; i < query->inbox.count;) {
         Wakeup merged = wakeups[i];
         for (; i < query->inbox.count && keel_entity_equal(wakeups[i].entity, merged.entity); i++) {
             merged.signals |= wakeups[i].signals;
         }
-        select_entity(query, merged.entity, merged.signals);
+        if (keel_storage_find(&query->world->storage, merged.entity).chunk) {
+            wakeups[kept++] = merged;
+        }
+    }
+    query->inbox.count = kept;
+}
+
+void keel_query_wake(KeelQuery *query, Wakeup wakeup) {
+    // A query may never run, as in `present` on a server.
+    if (query->inbox.count > 2 * query->world->storage.entity_count + SPARE_WAKEUPS) {
+        merge_wakeups(query);
+    }
+    keel_array_add(&query->inbox, wakeup);
+}
+
+static void select_signalled(KeelQuery *query) {
+    merge_wakeups(query);
+    for (size_t i = 0; i < query->inbox.count; i++) {
+        select_entity(query, query->inbox.items[i].entity, query->inbox.items[i].signals);
     }
 }
 
@@ -157,11 +180,12 @@ void keel_query_select(KeelQuery *query) {
     }
     keel_array_clear(&query->inbox);
 
-    // A step has a tick of its own; any other run takes one, so that later writes count as new.
+    // A function has a tick of its own; any other run takes one, so that later writes count as new.
     Storage *storage = &query->world->storage;
-    storage->clock += !query->owner;
+    bool takes_tick = !query->owner || query->owner->form == FORM_CLASS;
+    storage->clock += takes_tick;
     query->last_run = storage->clock;
-    storage->clock += !query->owner;
+    storage->clock += takes_tick;
 }
 
 size_t keel_query_count(KeelQuery *query) {

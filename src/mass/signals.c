@@ -13,7 +13,7 @@ static void deliver(World *world, KeelEntity entity, KeelName signal) {
         KeelQuery *query = world->listeners.keys[i];
         for (size_t bit = 0; bit < query->signals.count; bit++) {
             if (keel_name_equal(query->signals.items[bit], signal)) {
-                keel_array_add(&query->inbox, (Wakeup){entity, UINT64_C(1) << bit});
+                keel_query_wake(query, (Wakeup){entity, UINT64_C(1) << bit});
             }
         }
     }

@@ -88,6 +88,19 @@ TEST(signals_outlast_a_change_of_the_schedule_and_reach_queries_too) {
     assert_int_equal(keel_batch_destroy(woken), 0);
 }
 
+TEST(signals_that_nobody_collects_do_not_pile_up_and_none_is_lost) {
+    KeelWorld *world = start_world("answer");
+    KeelEntity *entities = spawn_many(world, 2, KEEL_NO_VALUES);
+    keel_entity_signal(world, entities[0], ALARM, 0);
+    size_t before = keel_memory_stats().large;
+    for (int i = 0; i < 300000; i++) {
+        keel_entity_signal(world, entities[i % 2], WAKE, 0);
+    }
+    assert_true(keel_memory_stats().large < before + (1 << 21));
+    keel_world_step(world);
+    assert_string_equal(journal_text(world), "0wa 1w ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_signal_wakes_only_the_entities_named_and_each_once),
@@ -95,6 +108,7 @@ int main(void) {
         cmocka_unit_test(a_delayed_signal_arrives_in_the_first_frame_that_is_late_enough),
         cmocka_unit_test(signals_raised_while_a_processor_runs_are_not_lost_on_any_thread_count),
         cmocka_unit_test(signals_outlast_a_change_of_the_schedule_and_reach_queries_too),
+        cmocka_unit_test(signals_that_nobody_collects_do_not_pile_up_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, end_fixture);
 }
