@@ -190,6 +190,15 @@ static void run_alone(Run *run, Step *step) {
     keel_profile_work(run->world, step->candidate.name, 0, start);
 }
 
+static void note_last_runs(const Run *run) {
+    for (size_t i = 0; run->world->watched.count > 0 && i < run->pass_count; i++) {
+        for (size_t k = 0; k < run->passes[i].step_count; k++) {
+            const Step *step = run->passes[i].steps[k];
+            keel_step_query(step)->last_run = run->first_tick + step->position;
+        }
+    }
+}
+
 static void run_stages(Run *run, const Phase *plan) {
     for (size_t i = 0; i < plan->stages.count; i++) {
         Stage *stage = &plan->stages.items[i];
@@ -199,15 +208,13 @@ static void run_stages(Run *run, const Phase *plan) {
         run->world->storage.clock = run->first_tick + first->position;
         if (first->form == FORM_CHUNKS) {
             run_chunk_passes(run, stage);
+            note_last_runs(run);
         } else {
             run_alone(run, first);
+            // A class's queries take ticks of their own, and later steps must come after those.
+            run->first_tick = run->world->storage.clock - first->position;
         }
         keel_profile_hand_in(run->world);
-    }
-    for (size_t i = 0; run->world->watched.count > 0 && i < plan->step_count; i++) {
-        if (plan->steps[i]->form == FORM_CHUNKS) {
-            keel_step_query(plan->steps[i])->last_run = run->first_tick + i;
-        }
     }
     run->world->storage.clock = run->first_tick + plan->step_count;
 }

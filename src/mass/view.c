@@ -97,6 +97,15 @@ static void each_in_processor(KeelQuery *query, KeelViewFunction *function, void
     keel_command_buffer_begin(commands, next_segment, salt);
 }
 
+static bool has_commands(const World *world) {
+    for (uint32_t i = 0; i < world->worker_count; i++) {
+        if (world->workers[i].segments.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void each_outside_processors(KeelQuery *query, KeelViewFunction *function, void *context) {
     World *world = query->world;
     KEEL_REQUIRE(world->segments.count == 0,
@@ -106,12 +115,20 @@ static void each_outside_processors(KeelQuery *query, KeelViewFunction *function
     world->activity = ACTIVITY_PROCESSING;
     keel_query_spread(query, function, context, 0, salt);
     world->activity = ACTIVITY_IDLE;
+    // Observers' random numbers follow the keys, and how often a host looks depends on the clock.
+    world->key_count -= !has_commands(world);
     keel_flush_workers(world, salt);
 }
 
 void keel_query_each(KeelQuery *query, KeelViewFunction *function, void *context) {
     keel_query_require_turn(query, "keel_query_each");
     (query->owner ? each_in_processor : each_outside_processors)(query, function, context);
+}
+
+/// A query's writes are no news to itself, but must be to any that has run inside its loop.
+static uint64_t time_of_writes(const KeelQuery *query) {
+    uint64_t clock = query->world->storage.clock;
+    return clock > query->last_run + 1 ? clock : query->last_run;
 }
 
 static void *access(const KeelView *view, const KeelType *type, KeelAccess wanted) {
@@ -134,7 +151,7 @@ static void *access(const KeelView *view, const KeelType *type, KeelAccess wante
         return NULL;
     }
     if (writes) {
-        keel_chunk_mark(chunk, member, query->last_run);
+        keel_chunk_mark(chunk, member, time_of_writes(query));
     }
     return keel_cell_at(&chunk->cells[member], view->place.first_row);
 }

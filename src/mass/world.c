@@ -23,7 +23,10 @@ void keel_world_refuse(const KeelWorld *world, const char *call) {
 /// The state, for a call that cannot be made from anything that the world itself has called.
 static World *resting_state(const KeelWorld *world, const char *call) {
     World *state = keel_world_state(world, call);
-    KEEL_REQUIRE(state->activity == ACTIVITY_IDLE && !state->stepping && !state->ended,
+    bool is_flushing =
+        state->segments.count > 0 || state->deferred.is_draining || state->reactions.is_draining;
+    KEEL_REQUIRE(state->activity == ACTIVITY_IDLE && !state->stepping && !is_flushing &&
+                     !state->ended,
                  "%s: the KeelWorld is busy; call it between frames", call);
     return state;
 }

@@ -301,6 +301,51 @@ TEST(a_profiler_hears_of_each_pass_phase_and_frame) {
     keel_string_free(&span_names);
 }
 
+KEEL_CLASS(default.manual = true)
+typedef struct Nurse {
+    KeelProcessor base;
+    KEEL_PROPERTY(ignore)
+    KeelQuery *changed, *patients;
+} Nurse;
+
+KEEL_FUNCTION(override = keel_processor_configure)
+static void nurse_configure(Nurse *nurse) {
+    nurse->changed = keel_processor_query(nurse, KEEL_CHANGED(Health));
+    nurse->patients = keel_processor_query(nurse, KEEL_WRITE(Health));
+}
+
+KEEL_FUNCTION(override = keel_processor_execute)
+static void nurse_execute(Nurse *nurse, const KeelExecution *execution) {
+    for (KeelView view = keel_query_view(nurse->changed); keel_view_next(&view);) {
+        keel_string_append_format(&journal_of(execution->world)->text, "nurse%d ",
+                                  (int)execution->frame->number);
+    }
+    for (KeelView view = keel_query_view(nurse->patients);
+         execution->frame->number == 2 && keel_view_next(&view);) {
+        keel_view_write(&view, Health)->value++;
+    }
+}
+
+KEEL_PROCESSOR(manual, before = Nurse, changed = Health)
+static void doctor(Journal *journal, const KeelFrame *frame) {
+    keel_string_append_format(&journal->text, "doctor%d ", (int)frame->number);
+}
+
+KEEL_PROCESSOR(manual, after = Nurse, changed = Health)
+static void visitor(Journal *journal, const KeelFrame *frame) {
+    keel_string_append_format(&journal->text, "visitor%d ", (int)frame->number);
+}
+
+TEST(what_one_query_of_a_class_writes_is_a_change_once_to_every_other_query) {
+    KeelWorld *world = start_world("doctor Nurse visitor");
+    keel_entity_create(world, KEEL_VALUE(Health, 1));
+    for (int frame = 0; frame < 5; frame++) {
+        keel_world_step(world);
+    }
+    keel_string_replace(&journal_of(world)->text, "ape zebra ", "");
+    assert_string_equal(journal_text(world), "doctor0 nurse0 visitor0 visitor2 doctor3 nurse3 ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classes_are_found_from_their_defaults_and_run_by_name),
@@ -314,6 +359,7 @@ int main(void) {
         cmocka_unit_test(the_schedule_tells_what_is_fused_or_side_by_side_and_why),
         cmocka_unit_test(passes_side_by_side_give_what_one_thread_does),
         cmocka_unit_test(a_profiler_hears_of_each_pass_phase_and_frame),
+        cmocka_unit_test(what_one_query_of_a_class_writes_is_a_change_once_to_every_other_query),
     };
     return cmocka_run_group_tests(tests, NULL, end_fixture);
 }

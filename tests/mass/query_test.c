@@ -359,6 +359,75 @@ TEST(a_deferred_call_takes_its_turn_among_the_commands) {
     assert_true(keel_entity_has(world, entity, Dead) && !keel_entity_has(world, entity, Asleep));
 }
 
+static size_t count_rows(KeelQuery *query) {
+    size_t count = 0;
+    for (KeelView view = keel_query_view(query); keel_view_next(&view);) {
+        count += view.count;
+    }
+    return count;
+}
+
+TEST(a_write_in_a_loop_is_a_change_to_a_query_that_ran_inside_that_loop) {
+    KeelWorld *world = start_world("");
+    keel_entity_create(world, KEEL_VALUE(Health, 1));
+    KeelQuery *writer = keel_query(world, KEEL_WRITE(Health));
+    KeelQuery *watcher = keel_query(world, KEEL_CHANGED(Health));
+    for (KeelView view = keel_query_view(writer); keel_view_next(&view);) {
+        assert_int_equal(count_rows(watcher), 1);
+        keel_view_write(&view, Health)->value++;
+    }
+    assert_int_equal(count_rows(watcher), 1);
+    assert_int_equal(count_rows(watcher), 0);
+}
+
+KEEL_OBSERVER(manual, add = Target)
+static void roll_health(Health *health, KeelRandom *random) {
+    health->value = (int32_t)(keel_random_double(random) * 1e9);
+}
+
+static void look_only(void *context, const KeelView *view) {
+    *(size_t *)context += view->count;
+}
+
+static uint64_t hash_after_looking(size_t times) {
+    KeelWorld *world = start_world("roll_health");
+    KeelEntity entity = keel_entity_create(world, KEEL_VALUE(Health, -1));
+    KeelQuery *query = keel_query(world, KEEL_READ(Health));
+    size_t seen = 0;
+    for (size_t i = 0; i < times; i++) {
+        keel_query_each(query, look_only, &seen);
+    }
+    assert_int_equal(seen, times);
+    keel_entity_add(world, entity, Target);
+    assert_true(keel_entity_get(world, entity, Health)->value >= 0);
+    return keel_world_hash(world);
+}
+
+TEST(how_often_a_host_looks_at_the_world_changes_no_random_number) {
+    assert_int_equal(hash_after_looking(0), hash_after_looking(3));
+}
+
+static void destroy_world_now(KeelWorld *world, KeelEntity entity, void *context) {
+    (void)entity;
+    (void)context;
+    keel_world_destroy(world);
+}
+
+static void ask_to_destroy_world(void *context, const KeelView *view) {
+    keel_commands_call(view->commands, KEEL_NO_ENTITY, destroy_world_now, context);
+}
+
+TEST(a_deferred_call_cannot_destroy_the_world_that_is_applying_it) {
+    KeelWorld *world = start_world("");
+    keel_entity_create(world, KEEL_VALUE(Health, 1));
+    KeelQuery *query = keel_query(world, KEEL_READ(Health));
+    assert_panics("the KeelWorld is busy", keel_query_each(query, ask_to_destroy_world, NULL));
+    assert_panics("the KeelWorld is busy", {
+        keel_commands_call(keel_world_commands(world), KEEL_NO_ENTITY, destroy_world_now, NULL);
+        keel_world_flush(world);
+    });
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(terms_select_by_all_any_none_and_optional_in_archetypes_made_later),
@@ -377,6 +446,9 @@ int main(void) {
         cmocka_unit_test(a_chunk_that_has_gained_and_lost_columns_goes_on_taking_rows),
         cmocka_unit_test(a_reserved_handle_comes_alive_when_it_is_built),
         cmocka_unit_test(a_deferred_call_takes_its_turn_among_the_commands),
+        cmocka_unit_test(a_write_in_a_loop_is_a_change_to_a_query_that_ran_inside_that_loop),
+        cmocka_unit_test(how_often_a_host_looks_at_the_world_changes_no_random_number),
+        cmocka_unit_test(a_deferred_call_cannot_destroy_the_world_that_is_applying_it),
     };
     return cmocka_run_group_tests(tests, NULL, end_fixture);
 }
