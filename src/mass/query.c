@@ -150,15 +150,26 @@ void keel_query_delete(KeelQuery *query) {
     keel_free(query);
 }
 
+bool keel_query_writes(const KeelQuery *query, const KeelType *type) {
+    for (size_t i = 0; i < query->terms.count; i++) {
+        if (query->terms.items[i].type == type &&
+            query->terms.items[i].access == KEEL_ACCESS_WRITE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const KeelType *keel_query_serial_cause(const KeelQuery *query) {
     // Signalled entities of one chunk may go to different threads.
     uint32_t flags =
         KEEL_TYPE_SHARED_FRAGMENT | (query->signals.count > 0 ? KEEL_TYPE_CHUNK_FRAGMENT : 0);
     for (size_t i = 0; i < query->terms.count; i++) {
         KeelTerm term = query->terms.items[i];
-        if (term.access == KEEL_ACCESS_WRITE &&
-            ((term.type->flags & flags) || keel_type_is_subsystem(term.type) ||
-             term.presence == KEEL_PRESENCE_ELSEWHERE)) {
+        if (term.presence == KEEL_PRESENCE_ELSEWHERE
+                ? keel_query_writes(query, term.type)
+                : term.access == KEEL_ACCESS_WRITE &&
+                      ((term.type->flags & flags) || keel_type_is_subsystem(term.type))) {
             return term.type;
         }
     }

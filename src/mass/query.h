@@ -47,6 +47,9 @@ struct KeelQuery {
 
 typedef KEEL_ARRAY(KeelQuery *) Queries;
 
+/// True if a term writes the type, of the entities visited or of others.
+bool keel_query_writes(const KeelQuery *query, const KeelType *type);
+
 KEEL_INLINE bool keel_type_is_subsystem(const KeelType *type) {
     return type->kind == KEEL_KIND_CLASS && keel_type_is_a(type, KEEL_TYPE(KeelWorldSubsystem));
 }

@@ -3,6 +3,7 @@
 #include <keel/core/memory.h>
 
 static _Thread_local const Step *running __attribute__((tls_model("initial-exec")));
+static _Thread_local const KeelQuery *spread __attribute__((tls_model("initial-exec")));
 
 void keel_step_destroy(Step *step) {
     keel_candidate_free(&step->candidate);
@@ -78,6 +79,12 @@ const Step *keel_step_enter(const Step *step) {
     return before;
 }
 
+const KeelQuery *keel_step_enter_spread(const KeelQuery *query) {
+    const KeelQuery *before = spread;
+    spread = query;
+    return before;
+}
+
 static bool writes_elsewhere(const Step *step, const KeelType *type) {
     const KeelQuery *query = keel_step_query(step);
     for (size_t i = 0; i < query->terms.count; i++) {
@@ -90,11 +97,7 @@ static bool writes_elsewhere(const Step *step, const KeelType *type) {
     return false;
 }
 
-void keel_step_check_access(const KeelType *type, bool writes) {
-    const Step *step = running;
-    if (!step) {
-        return;
-    }
+static void check_declared(const Step *step, const KeelType *type, bool writes) {
     const char *name = step->candidate.name;
     if (step->form == FORM_CLASS) {
         KEEL_REQUIRE(keel_types_contain(&step->written, type) ||
@@ -109,6 +112,20 @@ void keel_step_check_access(const KeelType *type, bool writes) {
                      "keel_entity_get: processor '%s' does not declare that access; add '%s = %s' "
                      "to its marker%s",
                      name, writes ? "writes" : "reads", type->name,
+                     writes ? ", or look through a const KeelWorld *" : "");
+    }
+}
+
+void keel_step_check_access(const KeelType *type, bool writes) {
+    if (running) {
+        check_declared(running, type, writes);
+    }
+    // The schedule has ruled this out for a function.
+    if (spread && (!running || running->form == FORM_CLASS)) {
+        KEEL_REQUIRE(!writes && !keel_query_writes(spread, type),
+                     "keel_entity_get: other threads of this keel_query_each may be using that %s; "
+                     "add KEEL_ELSEWHERE(KEEL_%s(%s)) to its query, which keeps it on one thread%s",
+                     type->name, writes ? "WRITE" : "READ", type->name,
                      writes ? ", or look through a const KeelWorld *" : "");
     }
 }

@@ -84,5 +84,9 @@ void keel_step_mark(const Step *step, Chunk *chunk, uint64_t clock);
 /// Says which step this thread is running, if any, and returns the one before.
 const Step *keel_step_enter(const Step *step);
 
-/// Panics unless the step that this thread is running, if any, declares that access by handle.
+/// Says which query this thread is running a share of, if any, and returns the one before.
+const KeelQuery *keel_step_enter_spread(const KeelQuery *query);
+
+/// Panics unless the step that this thread is running, if any, declares that access by handle, and
+/// no other thread of a spread query could race with it.
 void keel_step_check_access(const KeelType *type, bool writes);

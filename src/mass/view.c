@@ -42,6 +42,7 @@ typedef struct Each {
     KeelView model;
     size_t views_a_task;
     uint64_t first_segment, salt;
+    bool stays_here;
 } Each;
 
 static void run_views(void *context, size_t task, uint32_t worker) {
@@ -52,6 +53,7 @@ static void run_views(void *context, size_t task, uint32_t worker) {
     view.commands = &query->world->workers[worker];
     keel_command_buffer_begin(view.commands, each->first_segment + task, each->salt);
     const Step *outer_step = keel_step_enter(query->owner);
+    const KeelQuery *outer_query = keel_step_enter_spread(each->stays_here ? NULL : query);
     size_t first = task * each->views_a_task;
     for (size_t i = first; i < first + each->views_a_task && i < query->selection.count; i++) {
         Selected selected = query->selection.items[i];
@@ -62,6 +64,7 @@ static void run_views(void *context, size_t task, uint32_t worker) {
         view.place.first_row = selected.rows.first;
         each->function(each->context, &view);
     }
+    keel_step_enter_spread(outer_query);
     keel_step_enter(outer_step);
     keel_command_buffer_end(view.commands);
 }
@@ -75,11 +78,11 @@ uint64_t keel_query_spread(KeelQuery *query, KeelViewFunction *function, void *c
     for (size_t i = 0; i < query->selection.count; i++) {
         rows += query->selection.items[i].rows.count;
     }
-    Each each = {
-        query,        function,      context, keel_query_view_of(query, (Selected){.signals = 0}),
-        views_a_task, first_segment, salt};
     bool stays_here = query->parents_first || keel_query_serial_cause(query) ||
                       (query->owner && query->owner->stays_on_engine_thread);
+    Each each = {
+        query,        function,      context, keel_query_view_of(query, (Selected){.signals = 0}),
+        views_a_task, first_segment, salt,    stays_here};
     keel_workload_run(&query->workload, stays_here ? NULL : world->desc.tasks, rows, task_count,
                       run_views, &each);
     return first_segment + task_count;

@@ -165,6 +165,35 @@ static uint64_t hash_after_each(uint32_t threads) {
     return keel_world_hash(world);
 }
 
+/// Each entity takes one more than the one that was made before it.
+static void count_on(void *world, const KeelView *view) {
+    Health *healths = keel_view_write(view, Health);
+    for (size_t i = 0; i < view->count; i++) {
+        KeelEntity previous = {view->entities[i].index - 1, 1};
+        const Health *theirs = keel_entity_get((const KeelWorld *)world, previous, Health);
+        healths[i].value = theirs ? theirs->value + 1 : 1;
+    }
+}
+
+static void hurt_by_handle(void *world, const KeelView *view) {
+    keel_entity_get((KeelWorld *)world, view->entities[0], Health)->value--;
+}
+
+TEST(a_spread_query_cannot_race_through_handles) {
+    KeelWorld *world = start_world_with(7, (KeelWorldDesc){0}, "");
+    KeelEntity *entities = spawn_many(world, 60000, KEEL_VALUES(HEALTHY(0)));
+    keel_query_each(keel_query(world, KEEL_WRITE(Health), KEEL_ELSEWHERE(KEEL_READ(Health))),
+                    count_on, world);
+    assert_int_equal(keel_entity_get(world, entities[59999], Health)->value, 60000);
+
+    world = start_world("");
+    keel_entity_create(world, HEALTHY(1));
+    assert_panics("add KEEL_ELSEWHERE(KEEL_READ(Health)) to its query",
+                  keel_query_each(keel_query(world, KEEL_WRITE(Health)), count_on, world));
+    assert_panics("add KEEL_ELSEWHERE(KEEL_WRITE(Health)) to its query",
+                  keel_query_each(keel_query(world, KEEL_WITH(Health)), hurt_by_handle, world));
+}
+
 TEST(a_query_spread_over_threads_gives_what_one_thread_does) {
     assert_int_equal(hash_after_each(7), hash_after_each(1));
 }
@@ -436,6 +465,7 @@ int main(void) {
         cmocka_unit_test(undeclared_access_and_senseless_terms_are_refused),
         cmocka_unit_test(a_processor_that_looks_at_what_it_did_not_declare_is_stopped),
         cmocka_unit_test(a_loop_defers_its_changes_and_a_direct_one_is_caught),
+        cmocka_unit_test(a_spread_query_cannot_race_through_handles),
         cmocka_unit_test(a_query_spread_over_threads_gives_what_one_thread_does),
         cmocka_unit_test(batches_add_set_remove_and_destroy_with_observers_and_strings),
         cmocka_unit_test(a_batch_moves_no_data_for_a_tag_or_another_shared_value),

@@ -146,9 +146,10 @@ KEEL_API bool keel_view_next(KeelView *view);
 /// Is given one view.
 typedef void KeelViewFunction(void *context, const KeelView *view);
 
-/// Runs the query on the world's threads, or on this one if it writes a subsystem or a shared
-/// fragment or goes parents first. Commands keep the order of one thread; outside a processor they
-/// apply before it returns.
+/// Runs the query on the world's threads; or on this one if it writes a subsystem, a shared
+/// fragment or a type that it also has `KEEL_ELSEWHERE`, or goes parents first. On several, an
+/// access by handle that could race panics. Commands keep the order of one thread; outside a
+/// processor they apply before it returns.
 KEEL_API void keel_query_each(KeelQuery *query, KeelViewFunction *function, void *context);
 
 /// The view's array of a fragment, or its one value of any other type; null if an optional one is
