@@ -71,6 +71,22 @@ static const Step *first_to_use(const Schedule *schedule, const KeelType *type) 
     return NULL;
 }
 
+/// Settings can move the rebuild to where a headless game, or any, would go without it.
+static bool check_grid_rebuild(const Schedule *schedule, KeelError *error) {
+    const Step *rebuild = keel_schedule_find(schedule, KEEL_TYPE(KeelGridRebuild));
+    const Step *user = first_to_use(schedule, KEEL_TYPE(KeelSpatialGrid));
+    if (rebuild && rebuild->candidate.phase > KEEL_PHASE_FRAME_END) {
+        return keel_fail(error, KEEL_ERROR_INVALID,
+                         "KeelGridRebuild is in the phase '%s', which a headless game skips; set "
+                         "GridRebuild.phase to a phase of the frame",
+                         keel_phase_name((KeelPhase)rebuild->candidate.phase));
+    }
+    return rebuild || !user ||
+           keel_candidate_fail(&user->candidate, error, KEEL_ERROR_INVALID,
+                               "uses KeelSpatialGrid, but KeelGridRebuild does not run here; check "
+                               "GridRebuild.runs_on, and any composite that it is a child of");
+}
+
 // A class says what it uses only once it has a step, so the grid's rebuild joins in a second round.
 Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
     Schedule *schedule = solve(desc, error);
@@ -93,6 +109,10 @@ Schedule *keel_schedule_create(const ScheduleDesc *desc, KeelError *error) {
     with_grid.added = &added;
     schedule = has_position ? solve(&with_grid, error) : NULL;
     keel_array_free(&added);
+    if (schedule && !check_grid_rebuild(schedule, error)) {
+        keel_schedule_destroy(schedule);
+        return NULL;
+    }
     return schedule;
 }
 

@@ -260,6 +260,20 @@ static void assert_unusable(const KeelType *position, const char *cause) {
     keel_world_step(world);
 }
 
+TEST(settings_that_would_leave_the_grid_unbuilt_are_refused) {
+    KeelWorld *world = start_flat(1, "");
+    KeelProcessor *rebuild = &keel_class_default(world, KeelGridRebuild)->base;
+    KeelError error;
+    rebuild->phase = KEEL_PHASE_PRESENT;
+    assert_false(keel_world_add_processor(world, "Lookout", &error));
+    assert_contains(error.cause, "'present', which a headless game skips");
+    rebuild->phase = KEEL_PHASE_FRAME_END;
+    rebuild->runs_on = KEEL_RUNS_ON_SERVER;
+    assert_false(keel_world_add_processor(world, "Lookout", &error));
+    assert_contains(error.cause,
+                    "'Lookout' uses KeelSpatialGrid, but KeelGridRebuild does not run");
+}
+
 TEST(an_unusable_position_is_refused_at_the_processor_that_needs_it) {
     assert_unusable(NULL, "name one as \"position\" in project.json");
     assert_unusable(KEEL_TYPE(Health), "Health, needs the fields \"float x, y\"");
@@ -276,6 +290,7 @@ int main(void) {
         cmocka_unit_test(results_depend_on_neither_threads_storage_order_nor_cell_size),
         cmocka_unit_test(processors_order_themselves_against_the_rebuild),
         cmocka_unit_test(the_grid_is_rebuilt_only_once_something_uses_it),
+        cmocka_unit_test(settings_that_would_leave_the_grid_unbuilt_are_refused),
         cmocka_unit_test(an_unusable_position_is_refused_at_the_processor_that_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, end_fixture);
