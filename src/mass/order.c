@@ -119,6 +119,23 @@ static bool is_group(const Solver *solver, const char *name) {
     return false;
 }
 
+static bool constrain_by_group(Solver *solver, Node *leaf, const char *name, bool before) {
+    const Candidate *own = leaf->candidate;
+    Node *group = find_group(solver, own->phase, name, false);
+    if (group) {
+        return constrain(solver, leaf, group, before);
+    }
+    // With no member in this phase, the phases themselves must give that order.
+    for (size_t i = 0; own->phase != OBSERVER_PHASE && i < solver->leaves.count; i++) {
+        Node *member = solver->leaves.values[i];
+        if (member->candidate->phase != OBSERVER_PHASE && is_in_group(member->candidate, name) &&
+            !constrain_by_leaf(solver, leaf, member, before)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // What does not run here can still be named, and then counts for nothing.
 static bool constrain_by_name(Solver *solver, Node *leaf, const char *name, bool before) {
     const Candidate *own = leaf->candidate;
@@ -128,8 +145,7 @@ static bool constrain_by_name(Solver *solver, Node *leaf, const char *name, bool
         return !other || constrain_by_leaf(solver, leaf, *other, before);
     }
     if (!found.first && is_group(solver, name)) {
-        Node *group = find_group(solver, own->phase, name, false);
-        return !group || constrain(solver, leaf, group, before);
+        return constrain_by_group(solver, leaf, name, before);
     }
     KeelString why = keel_candidates_explain(solver->candidates, name, own);
     keel_candidate_fail(own, solver->error, KEEL_ERROR_NOT_FOUND, "runs %s '%s', %s",

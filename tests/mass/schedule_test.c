@@ -139,6 +139,12 @@ TEST(a_cycle_is_printed_with_a_place_in_it) {
 TEST(an_order_that_the_phases_rule_out_is_refused) {
     ADD_MODULE("game", {"a", {.after = NAMES("b")}}, {"b", {.phase = KEEL_PHASE_FRAME_END}});
     assert_contains(outcome(), "'a' cannot run after 'b', which is in a later phase");
+    ADD_MODULE("game", {"a", {.after = NAMES("late")}},
+               {"b", {.phase = KEEL_PHASE_FRAME_END, .group = "late"}});
+    assert_contains(outcome(), "'a' cannot run after 'b', which is in a later phase");
+    ADD_MODULE("game", {"a", {.before = NAMES("late")}},
+               {"b", {.phase = KEEL_PHASE_FRAME_END, .group = "late"}});
+    assert_string_equal(outcome(), "ab");
 }
 
 TEST(an_unknown_name_gets_a_suggestion) {
