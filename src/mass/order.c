@@ -14,6 +14,8 @@ typedef KEEL_ARRAY(Node *) Nodes;
 typedef struct Prerequisite {
     Node *node;
     const Candidate *cause;
+    const Node *named; ///< By those options.
+    bool before;
 } Prerequisite;
 
 struct Node {
@@ -89,7 +91,8 @@ static bool constrain(const Solver *solver, Node *leaf, Node *other, bool before
                                    other == leaf ? "itself" : "a group that it is in");
     }
     Node *second = before ? theirs : own;
-    keel_array_add(&second->prerequisites, (Prerequisite){before ? own : theirs, leaf->candidate});
+    keel_array_add(&second->prerequisites,
+                   (Prerequisite){before ? own : theirs, leaf->candidate, other, before});
     return true;
 }
 
@@ -207,14 +210,20 @@ static int compare_nodes(const void *left, const void *right) {
     return strcmp(last_part(*(Node *const *)left), last_part(*(Node *const *)right));
 }
 
+static Precedent precedent_of(const Prerequisite *rule) {
+    const Candidate *earlier = rule->before ? rule->cause : rule->named->candidate;
+    const char *named = keel_string_chars(&rule->named->name);
+    return (Precedent){rule->node->begin, rule->node->end,
+                       keel_string(earlier ? earlier->full_name : named),
+                       keel_string_format("%s is ordered %s %s", rule->cause->name,
+                                          rule->before ? "before" : "after", named)};
+}
+
 static void place_leaf(const Node *leaf, Order *order) {
     Placed placed = {.candidate = leaf->candidate};
     for (const Node *node = leaf; node; node = node->parent) {
         for (size_t i = 0; i < node->prerequisites.count; i++) {
-            const Node *earlier = node->prerequisites.items[i].node;
-            for (size_t position = earlier->begin; position < earlier->end; position++) {
-                keel_array_add(&placed.after, position);
-            }
+            keel_array_add(&placed.after, precedent_of(&node->prerequisites.items[i]));
         }
     }
     keel_array_add(order, placed);
@@ -291,9 +300,17 @@ bool keel_order_solve(const Candidates *candidates, Order *order, KeelError *err
     return ok;
 }
 
+void keel_precedents_free(Precedents *precedents) {
+    for (size_t i = 0; i < precedents->count; i++) {
+        keel_string_free(&precedents->items[i].name);
+        keel_string_free(&precedents->items[i].reason);
+    }
+    keel_array_free(precedents);
+}
+
 void keel_order_free(Order *order) {
     for (size_t i = 0; i < order->count; i++) {
-        keel_array_free(&order->items[i].after);
+        keel_precedents_free(&order->items[i].after);
     }
     keel_array_free(order);
 }

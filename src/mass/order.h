@@ -3,12 +3,21 @@
 
 #include "mass/candidate.h"
 
-typedef KEEL_ARRAY(size_t) Positions;
+/// A part of the order that one `before` or `after` puts ahead of a processor.
+typedef struct Precedent {
+    size_t begin, end;
+    KeelString name;   ///< The processor or group that the option names, or that has the `before`.
+    KeelString reason; ///< Such as "pursue is ordered after move".
+} Precedent;
+
+typedef KEEL_ARRAY(Precedent) Precedents;
+
+void keel_precedents_free(Precedents *precedents);
 
 /// One that runs, in its place.
 typedef struct Placed {
     Candidate *candidate;
-    Positions after; ///< Of those in the order that `before` and `after` put ahead of it.
+    Precedents after;
 } Placed;
 
 /// By phase, and then in running order.

@@ -87,8 +87,10 @@ static KeelString why_not_beside(const Step *step, const Step *other, size_t fir
         return keel_string_format("%s runs alone", runs_alone(step) ? name : other_name);
     }
     for (size_t i = 0; i < step->after.count; i++) {
-        if (step->after.items[i] == first_step + other->position) {
-            return keel_string_format("%s is ordered after %s", name, other_name);
+        const Precedent *rule = &step->after.items[i];
+        if (first_step + other->position >= rule->begin &&
+            first_step + other->position < rule->end) {
+            return keel_string_copy(&rule->reason);
         }
     }
     const KeelType *type = common_type(&other->written, &step->written);

@@ -23,7 +23,7 @@ static bool create_steps(Schedule *schedule, Order *order, const ScheduleDesc *d
             return false;
         }
         step->after = placed->after;
-        placed->after = (Positions){0};
+        placed->after = (Precedents){0};
         keel_array_add(&schedule->steps, step);
     }
     return true;

@@ -2,6 +2,8 @@
 
 #include "mass/world_state.h"
 
+#include <string.h>
+
 const char *keel_phase_name(KeelPhase phase) {
     static const char *const names[KEEL_PHASE_COUNT] = {
         "pre_physics",  "start_physics", "during_physics", "end_physics",
@@ -13,6 +15,47 @@ static KeelStrings names_of(const Types *types) {
     KeelStrings names = {0};
     for (size_t i = 0; i < types->count; i++) {
         keel_array_add(&names, keel_string(types->items[i]->name));
+    }
+    return names;
+}
+
+/// Takes over `name`.
+static void add_once(KeelStrings *names, KeelString name) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i].chars, name.chars) == 0) {
+            keel_string_free(&name);
+            return;
+        }
+    }
+    keel_array_add(names, name);
+}
+
+static KeelStrings names_ahead_of(const Step *step) {
+    KeelStrings names = {0};
+    for (size_t i = 0; i < step->after.count; i++) {
+        add_once(&names, keel_string_copy(&step->after.items[i].name));
+    }
+    return names;
+}
+
+static KeelStrings triggers_of(const Step *step) {
+    static const char *const options[TRIGGER_COUNT] = {[TRIGGER_ADD] = "add",
+                                                       [TRIGGER_REMOVE] = "remove",
+                                                       [TRIGGER_LOAD] = "load",
+                                                       [TRIGGER_EVENT] = "event"};
+    KeelStrings names = {0};
+    for (size_t trigger = 0; trigger < TRIGGER_COUNT; trigger++) {
+        const Types *types = &step->triggers[trigger];
+        for (size_t i = 0; i < types->count; i++) {
+            add_once(&names, keel_string_format("%s %s", options[trigger], types->items[i]->name));
+        }
+    }
+    for (size_t i = 0; i < step->queries.count; i++) {
+        const KeelQuery *query = step->queries.items[i];
+        for (size_t k = 0; k < query->signals.count; k++) {
+            add_once(&names,
+                     keel_string_format("signal %s", keel_name_chars(query->signals.items[k])));
+        }
     }
     return names;
 }
@@ -45,11 +88,9 @@ static KeelScheduled describe_step(const Schedule *schedule, const Step *step) {
                            .threading = threading_of(step),
                            .why_threading = keel_step_why_not_spread(step),
                            .reads = names_of(&step->read),
-                           .writes = names_of(&step->written)};
-    for (size_t i = 0; i < step->after.count; i++) {
-        const Step *earlier = schedule->steps.items[step->after.items[i]];
-        keel_array_add(&entry.after, keel_string(earlier->candidate.full_name));
-    }
+                           .writes = names_of(&step->written),
+                           .after = names_ahead_of(step),
+                           .triggers = triggers_of(step)};
     if (!entry.is_observer) {
         describe_pass(&schedule->phases[step->candidate.phase], step, &entry);
     }
@@ -84,6 +125,7 @@ void keel_schedule_free(KeelSchedule *schedule) {
         keel_strings_free(&entry->reads);
         keel_strings_free(&entry->writes);
         keel_strings_free(&entry->after);
+        keel_strings_free(&entry->triggers);
     }
     keel_array_free(schedule);
 }

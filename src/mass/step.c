@@ -18,7 +18,7 @@ void keel_step_destroy(Step *step) {
     keel_array_free(&step->read);
     keel_array_free(&step->written);
     keel_array_free(&step->read_elsewhere);
-    keel_array_free(&step->after);
+    keel_precedents_free(&step->after);
     keel_free(step);
 }
 

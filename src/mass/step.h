@@ -55,7 +55,7 @@ struct Step {
 
     uint32_t position; ///< In its phase.
     uint32_t pass;     ///< The index of the pass that runs it.
-    Positions after;   ///< In the schedule's `steps`.
+    Precedents after;  ///< In the schedule's `steps`.
 };
 
 typedef KEEL_ARRAY(Step *) Steps;

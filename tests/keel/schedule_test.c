@@ -27,10 +27,10 @@ TEST(the_outline_gives_the_order_the_threads_and_the_reasons) {
         "    pass 1, fused, spread over the threads\n"
         "      game.accelerate: in Motion; writes Speed\n"
         "      game.move: in Motion; reads Speed; writes Position; after game.accelerate\n"
-        "  stage 2, its passes side by side; waits, as pursue is ordered after accelerate\n"
+        "  stage 2, its passes side by side; waits, as pursue is ordered after move\n"
         "    pass 2, spread over the threads; not fused with pass 1, as pursue reads other "
         "entities' Position, which move writes\n"
-        "      game.pursue: reads Position; writes Gap; after game.accelerate, game.move\n"
+        "      game.pursue: reads Position; writes Gap; after game.move\n"
         "    pass 3, on one thread (it writes Score); not fused with pass 2, as tally is not "
         "spread over chunks\n"
         "      game.tally: reads Prize; writes Score\n"
@@ -41,7 +41,7 @@ TEST(the_outline_gives_the_order_the_threads_and_the_reasons) {
         "      Referee\n"
         "\n"
         "observers\n"
-        "  game.count_prize: writes Score\n");
+        "  game.count_prize: on add Prize; writes Score\n");
     assert_string_equal(outline.errors, "");
 }
 
@@ -56,7 +56,7 @@ TEST(a_cycle_is_printed_in_place_of_the_schedule) {
 TEST(the_graph_has_an_arrow_from_each_pass_to_those_of_the_next_stage) {
     assert_contains(schedule(0, pipeline, "--dot").output,
                     "  pass_0 -> pass_1;\n"
-                    "  pass_1 -> pass_3 [label=<  pursue is ordered after accelerate  >];\n"
+                    "  pass_1 -> pass_3 [label=<  pursue is ordered after move  >];\n"
                     "  pass_1 -> pass_4;\n"
                     "  pass_3 -> pass_5;\n"
                     "  pass_4 -> pass_5;\n"

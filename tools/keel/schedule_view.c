@@ -49,6 +49,7 @@ static void append_list(KeelString *text, const char *verb, const KeelString *na
 KeelString schedule_describe_entry(const KeelScheduled *entry) {
     KeelString text = {0};
     append_list(&text, "in", &entry->group, entry->group.length > 0);
+    append_list(&text, "on", entry->triggers.items, entry->triggers.count);
     append_list(&text, "reads", entry->reads.items, entry->reads.count);
     append_list(&text, "writes", entry->writes.items, entry->writes.count);
     append_list(&text, "after", entry->after.items, entry->after.count);

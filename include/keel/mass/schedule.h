@@ -26,7 +26,8 @@ typedef struct KeelScheduled {
     KeelString why_new_pass;  ///< Why it is not fused with the one before, if there is one.
     KeelString why_new_stage; ///< Why it does not run beside the pass before, if there is one.
     KeelStrings reads, writes;
-    KeelStrings after; ///< The names of those that `before` and `after` put ahead of it.
+    KeelStrings after;    ///< The processors and groups that `before` and `after` put ahead of it.
+    KeelStrings triggers; ///< What it waits for, such as "add Dead" or "signal Heal".
 } KeelScheduled;
 
 /// The processors in running order, phase by phase, and then the observers.
