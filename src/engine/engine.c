@@ -4,6 +4,7 @@
 #include "engine/lifetimes.h"
 #include "engine/module_change.h"
 #include "engine/reloader.h"
+#include "mass/world_check.h"
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
@@ -147,7 +148,8 @@ static bool load(Start *start) {
 static bool start_game(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
     keel_lifetimes_start_engine(engine);
     keel_module_change_complete(engine);
-    if (!keel_engine_is_sound(engine, error)) {
+    if (!keel_engine_is_sound(engine, error) ||
+        !keel_world_check_traits(engine, &engine->state->world_desc, error)) {
         return false;
     }
     keel_lifetimes_start_game(engine);

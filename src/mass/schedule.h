@@ -74,5 +74,5 @@ void keel_phase_divide(Phase *phase, size_t first_step, bool unfused);
 /// Why the step's work is not spread over threads, for the caller to free; empty if it is.
 KeelString keel_step_why_not_spread(const Step *step);
 
-/// The schedule as the public API shows it.
-KeelSchedule keel_schedule_describe(const Schedule *schedule);
+/// The schedule as the public API shows it. The steps that `first` lacks await a trait.
+KeelSchedule keel_schedule_describe(const Schedule *schedule, const Schedule *first);

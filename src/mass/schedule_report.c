@@ -97,13 +97,15 @@ static KeelScheduled describe_step(const Schedule *schedule, const Step *step) {
     return entry;
 }
 
-KeelSchedule keel_schedule_describe(const Schedule *schedule) {
+KeelSchedule keel_schedule_describe(const Schedule *schedule, const Schedule *first) {
     KeelSchedule report = {0};
     for (int is_input = 1; is_input >= 0; is_input--) {
         for (size_t i = 0; i < schedule->steps.count; i++) {
             const Step *step = schedule->steps.items[i];
             if ((step->candidate.phase == KEEL_PHASE_INPUT) == is_input) {
                 keel_array_add(&report, describe_step(schedule, step));
+                keel_array_last(&report).awaits_trait =
+                    !keel_schedule_find(first, keel_candidate_identity(&step->candidate));
             }
         }
     }
@@ -111,7 +113,8 @@ KeelSchedule keel_schedule_describe(const Schedule *schedule) {
 }
 
 KeelSchedule keel_world_schedule(const KeelWorld *world) {
-    return keel_schedule_describe(keel_world_state(world, "keel_world_schedule")->schedule);
+    const Schedule *schedule = keel_world_state(world, "keel_world_schedule")->schedule;
+    return keel_schedule_describe(schedule, schedule);
 }
 
 void keel_schedule_free(KeelSchedule *schedule) {

@@ -1,7 +1,5 @@
 #include "mass/trait_builder.h"
 
-#include "mass/candidate.h"
-
 static const char *trait_name(const KeelTraitBuilder *builder) {
     return keel_object_type(builder->config->traits.items[builder->trait])->name;
 }
@@ -147,6 +145,35 @@ void keel_traits_finish(KeelTraitBuilder *builder) {
     add_writable(builder);
     check_required(builder);
     check_processors(builder);
+}
+
+static void list_processors(const KeelEntityConfig *config, Candidates *candidates,
+                            Identities *found) {
+    KeelTraitBuilder builder = keel_traits_build(config);
+    if (builder.processors.count > 0 && candidates->count == 0) {
+        keel_candidates_find(config, KEEL_RUNS_ON_STANDALONE, NULL, candidates, NULL);
+    }
+    for (size_t i = 0; i < builder.processors.count; i++) {
+        const char *name = keel_string_chars(&builder.processors.items[i].processor);
+        Namesakes named = keel_candidates_named(candidates, name, NULL);
+        if (named.first && !named.rival) {
+            keel_array_add(found, keel_candidate_identity(named.first));
+        }
+    }
+    keel_traits_free(&builder);
+}
+
+Identities keel_traits_list_processors(const void *heap) {
+    Identities found = {0};
+    Candidates candidates = {0};
+    for (size_t i = 0; i < keel_asset_count(heap); i++) {
+        const KeelEntityConfig *config = keel_object_cast(keel_asset_at(heap, i), KeelEntityConfig);
+        if (config) {
+            list_processors(config, &candidates, &found);
+        }
+    }
+    keel_candidates_free(&candidates);
+    return found;
 }
 
 void keel_traits_free(KeelTraitBuilder *builder) {

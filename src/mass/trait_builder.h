@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mass/archetype.h"
+#include "mass/candidate.h"
 
 /// A type or a processor that a trait has asked for.
 typedef struct TraitNeed {
@@ -27,3 +28,6 @@ KeelTraitBuilder keel_traits_build(const KeelEntityConfig *config);
 void keel_traits_finish(KeelTraitBuilder *builder);
 
 void keel_traits_free(KeelTraitBuilder *builder);
+
+/// The processors and observers that the traits of the heap's configs ask for. The caller frees it.
+Identities keel_traits_list_processors(const void *heap);

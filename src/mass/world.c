@@ -5,6 +5,8 @@
 #include "mass/observers.h"
 #include "mass/phase.h"
 #include "mass/profile.h"
+#include "mass/trait_builder.h"
+#include "mass/world_check.h"
 
 #include <keel/core/memory.h>
 
@@ -113,18 +115,20 @@ static void tell_subsystems(World *state, size_t first, void (*hook)(KeelWorldSu
     state->stepping = was_stepping;
 }
 
-static Schedule *first_schedule(void *outer, const KeelWorldDesc *desc, KeelError *error) {
+static Schedule *first_schedule(void *outer, const KeelWorldDesc *desc, const Identities *added,
+                                KeelError *error) {
     return keel_schedule_create(&(ScheduleDesc){.outer = outer,
                                                 .runs_on = desc->runs_on,
                                                 .unfused = desc->unfused,
-                                                .position = desc->position},
+                                                .position = desc->position,
+                                                .added = added},
                                 error);
 }
 
 KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *error) {
     KeelWorldDesc settings = with_defaults(desc);
     KeelWorld *world = keel_object_new(outer, KeelWorld);
-    Schedule *schedule = first_schedule(world, &settings, error);
+    Schedule *schedule = first_schedule(world, &settings, NULL, error);
     if (!schedule) {
         return NULL;
     }
@@ -146,15 +150,25 @@ KeelWorld *keel_world_create(void *outer, const KeelWorldDesc *desc, KeelError *
 bool keel_world_check(void *outer, const KeelWorldDesc *desc, KeelSchedule *schedule,
                       KeelError *error) {
     KeelWorldDesc settings = with_defaults(desc);
-    Schedule *solved = first_schedule(outer, &settings, error);
-    if (!solved) {
-        return false;
+    Identities started = keel_traits_list_processors(outer);
+    Schedule *first = first_schedule(outer, &settings, NULL, error);
+    Schedule *full =
+        first && started.count > 0 ? first_schedule(outer, &settings, &started, error) : NULL;
+    bool ok = first && (full || started.count == 0);
+    if (ok && schedule) {
+        *schedule = keel_schedule_describe(full ? full : first, first);
     }
-    if (schedule) {
-        *schedule = keel_schedule_describe(solved);
-    }
-    keel_schedule_destroy(solved);
-    return true;
+    keel_schedule_destroy(full);
+    keel_schedule_destroy(first);
+    keel_array_free(&started);
+    return ok;
+}
+
+bool keel_world_check_traits(void *outer, const KeelWorldDesc *desc, KeelError *error) {
+    Identities started = keel_traits_list_processors(outer);
+    bool has_any = started.count > 0;
+    keel_array_free(&started);
+    return !has_any || keel_world_check(outer, desc, NULL, error);
 }
 
 // Every observer sees the whole world still there. What they ask for is dropped with it.

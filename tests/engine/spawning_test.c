@@ -138,8 +138,6 @@ static const char configs[] =
     "  'processors': ['note_birthplace']}]},"
     " {'$type': 'EntityConfig', 'id': 'pebble', 'parent': 'stone',"
     "  'traits': [{'$type': 'FragmentsTrait', 'fragments': [{'$type': 'Position', 'y': 6}]}]},"
-    " {'$type': 'EntityConfig', 'id': 'paradox',"
-    "  'traits': [{'$type': 'FragmentsTrait', 'processors': ['heal', 'egg', 'chicken']}]},"
     " {'$type': 'Species', 'id': 'ogre', 'health': 900, 'young': 'ogre_child'}]";
 
 /// Apostrophes stand for quotes. It frees `text`.
@@ -282,14 +280,28 @@ TEST(a_faulty_trait_is_refused_at_its_line) {
 
 TEST(processors_that_cannot_be_scheduled_fail_the_template_and_none_of_them_stays) {
     KeelWorld *world = start("{'fragments': [{'$type': 'Health', 'healing': 1}]}");
-    assert_null(keel_world_template(world, config("paradox"), &error));
+    KeelFragmentsTrait *trait = keel_object_new(world, KeelFragmentsTrait);
+    keel_array_add(&trait->processors, keel_string("heal"));
+    keel_array_add(&trait->processors, keel_string("egg"));
+    keel_array_add(&trait->processors, keel_string("chicken"));
+    KeelEntityConfig *paradox = keel_object_new(world, KeelEntityConfig);
+    paradox->base.id = keel_name("paradox");
+    keel_array_add(&paradox->traits, &trait->base);
+    assert_null(keel_world_template(world, paradox, &error));
     assert_int_equal(error.code, KEEL_ERROR_CYCLE);
     assert_contains(error.cause, "paradox");
-    assert_panics("paradox", keel_entity_spawn(world, config("paradox")));
+    assert_panics("paradox", keel_entity_spawn(world, paradox));
     keel_world_step(world);
     assert_int_equal(nth(0, Health)->value, 100);
-    assert_false(try_start("", "{'config': 'paradox'}", "", 0));
-    assert_contains(error.cause, "spawners[0] of Level \"main\"");
+}
+
+TEST(content_whose_traits_cannot_be_scheduled_is_refused_before_any_spawn) {
+    assert_false(try_start("", "",
+                           "{'$type': 'EntityConfig', 'id': 'paradox', 'traits':"
+                           " [{'$type': 'FragmentsTrait', 'processors': ['egg', 'chicken']}]}",
+                           0));
+    assert_int_equal(error.code, KEEL_ERROR_CYCLE);
+    assert_contains(error.file, "spawning_test.c");
 }
 
 TEST(proportions_give_the_exact_total_and_each_its_share) {
@@ -421,6 +433,7 @@ int main(void) {
         cmocka_unit_test(a_faulty_trait_is_refused_at_its_line),
         cmocka_unit_test(
             processors_that_cannot_be_scheduled_fail_the_template_and_none_of_them_stays),
+        cmocka_unit_test(content_whose_traits_cannot_be_scheduled_is_refused_before_any_spawn),
         cmocka_unit_test(proportions_give_the_exact_total_and_each_its_share),
         cmocka_unit_test(a_grid_fills_rows_and_leaves_the_other_fields_of_the_position),
         cmocka_unit_test(observers_see_the_positions_of_a_games_own_generator),

@@ -41,7 +41,8 @@ TEST(the_outline_gives_the_order_the_threads_and_the_reasons) {
         "      Referee\n"
         "\n"
         "observers\n"
-        "  game.count_prize: on add Prize; writes Score\n");
+        "  game.count_prize: on add Prize; writes Score\n"
+        "  game.forfeit: once a trait starts it; on remove Prize; writes Score\n");
     assert_string_equal(outline.errors, "");
 }
 

@@ -47,7 +47,7 @@ static void append_list(KeelString *text, const char *verb, const KeelString *na
 }
 
 KeelString schedule_describe_entry(const KeelScheduled *entry) {
-    KeelString text = {0};
+    KeelString text = keel_string(entry->awaits_trait ? "once a trait starts it" : "");
     append_list(&text, "in", &entry->group, entry->group.length > 0);
     append_list(&text, "on", entry->triggers.items, entry->triggers.count);
     append_list(&text, "reads", entry->reads.items, entry->reads.count);

@@ -18,6 +18,7 @@ typedef struct KeelScheduled {
     KeelString name;  ///< `module.name`, or the name of its class.
     KeelString group; ///< The whole dotted path, or empty.
     bool is_observer;
+    bool awaits_trait; ///< It joins at the first spawn of a config whose trait asks for it.
     KeelPhase phase;
     uint32_t pass;  ///< Within the phase. Those with the same pass are fused.
     uint32_t stage; ///< Within the phase. The passes of one stage may run side by side.
@@ -36,8 +37,9 @@ typedef KEEL_ARRAY(KeelScheduled) KeelSchedule;
 /// The world's schedule, which the caller frees with `keel_schedule_free`.
 KEEL_API KeelSchedule keel_world_schedule(const KeelWorld *world);
 
-/// The schedule that `keel_world_create` would make. It fails as that does, and runs none of the
-/// game's code but `keel_processor_configure`. `desc`, `schedule` and `error` may be null.
+/// The schedule that `keel_world_create` would make, once the traits of all the heap's configs had
+/// started their processors. It fails as those would, and runs none of the game's code but
+/// `keel_processor_configure` and `keel_trait_build`. `desc`, `schedule` and `error` may be null.
 KEEL_API bool keel_world_check(void *outer, const KeelWorldDesc *desc, KeelSchedule *schedule,
                                KeelError *error);
 

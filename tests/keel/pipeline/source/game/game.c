@@ -62,6 +62,11 @@ static void count_prize(Score *score) {
     score->points++;
 }
 
+KEEL_OBSERVER(manual, remove = Prize)
+static void forfeit(Score *score) {
+    score->points--;
+}
+
 KEEL_CLASS(default.phase = KEEL_PHASE_FRAME_END)
 typedef struct Referee {
     KeelProcessor base;
