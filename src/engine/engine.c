@@ -138,11 +138,11 @@ static bool find_level(Start *start) {
 }
 
 static bool load(Start *start) {
-    if (!load_code(start) || !load_content(start)) {
+    if (!load_code(start)) {
         return false;
     }
-    bool has_position = check_position(start);
-    return find_level(start) && has_position;
+    bool has_position = check_position(start); // Levels are checked against it.
+    return load_content(start) && find_level(start) && has_position;
 }
 
 static bool start_game(KeelEngine *engine, const KeelLevel *level, KeelError *error) {

@@ -1,7 +1,24 @@
+#include "engine/engine_state.h"
 #include "engine/level_spawn.h"
 #include "engine/spawner_check.h"
 
 #include <keel/core/set.h>
+
+/// Only an engine knows the position ahead of a world. Elsewhere, the spawner's run finds the
+/// fault.
+static void validate_generator(const KeelLevel *level, size_t index, KeelAssetProblems *problems) {
+    const KeelGenerator *generator = level->spawners.items[index].generator;
+    const KeelEngine *engine = keel_engine_of(level);
+    KeelError fault;
+    if (generator && engine && engine->state &&
+        !keel_position_layout(engine->state->world_desc.position, &(KeelPositionLayout){0},
+                              &fault)) {
+        KeelString path = keel_string_format("spawners[%zu].generator", index);
+        keel_asset_problems_add(problems, path.chars, "%s sets positions, but %s",
+                                keel_object_type(generator)->name, fault.cause);
+        keel_string_free(&path);
+    }
+}
 
 static void validate_spawners(const KeelLevel *level, KeelAssetProblems *problems) {
     SpawnLoad load = {0};
@@ -11,6 +28,7 @@ static void validate_spawners(const KeelLevel *level, KeelAssetProblems *problem
         KeelString path = keel_string_format("spawners[%zu]", i);
         keel_spawner_validate(spawner, path.chars, spawner->manual ? &(SpawnLoad){0} : &load,
                               problems);
+        validate_generator(level, i, problems);
         keel_string_append(&path, ".name");
         bool is_named = !keel_name_is_none(spawner->name);
         if (is_named && !keel_set_add(&names, spawner->name)) {

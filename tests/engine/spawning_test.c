@@ -404,7 +404,12 @@ TEST(a_faulty_spawner_is_refused_at_its_line) {
 }
 
 TEST(a_spawner_that_cannot_run_says_why_and_makes_nothing) {
-    assert_false(try_start("", "{'config': 'rat', 'generator': {'$type': 'Diagonal'}}", "", 0));
+    assert_false(try_start("",
+                           "{'config': 'rat', 'name': 'later', 'manual': true,\n"
+                           "'generator': {'$type': 'Diagonal'}}",
+                           "", 0));
+    assert_contains(error.file, "a.json");
+    assert_int_equal(error.line, 2);
     assert_contains(error.cause, "Diagonal sets positions, but no fragment is the position");
 
     KeelWorld *world = start("");
