@@ -130,14 +130,16 @@ bool keel_reload_try_values(Reload *reload) {
     return fits && check_collections(reload);
 }
 
-static bool check_position(Reload *reload) {
-    const KeelType *position = reload->engine->state->world_desc.position;
+/// Gives `desc` the type that its position would become.
+static bool follow_position(Reload *reload, KeelWorldDesc *desc) {
+    const KeelType *position = desc->position;
     if (!position) {
         return true;
     }
     KeelMigration *migration = keel_migration_create(reload->schema);
     const KeelType *target = keel_migration_plan(migration, position->name)->target;
     keel_migration_free(migration);
+    desc->position = target;
     return (target && (target->flags & KEEL_TYPE_FRAGMENT)) ||
            keel_errors_add(&reload->errors, KEEL_ERROR_NOT_FOUND,
                            reload->engine->state->project->position_place,
@@ -160,7 +162,8 @@ bool keel_reload_try_code(Reload *reload) {
             keel_heap_admit(stand_in, keel_modules_at(state->modules, i));
         }
     }
-    bool ok = check_position(reload) && keel_reload_content(reload, stand_in);
+    bool ok =
+        follow_position(reload, &starting.world_desc) && keel_reload_content(reload, stand_in);
     KeelObjects worlds = keel_reload_list_worlds(reload);
     KeelError error;
     for (size_t i = 0; ok && i < worlds.count; i++) {
