@@ -36,8 +36,8 @@ typedef struct KeelCompositeProcessor {
     KeelString children;
 } KeelCompositeProcessor;
 
-/// Declares the queries. It is called when the instance is made and after each reload of code, and
-/// must not use the world, which may not exist.
+/// Declares the queries. It is called again whenever the schedule is worked out, as when a
+/// processor joins or code is reloaded, so it should do nothing else. The world may not exist.
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_processor_configure(KeelProcessor *processor);
 
