@@ -70,8 +70,9 @@ TEST(a_function_describes_its_signature) {
     assert_string_equal(function->parameters[1].name, "volume");
     assert_ptr_equal(keel_function_find("puppy_speak", NULL)->overrides, function);
 
-    assert_int_equal(KEEL_TYPE(Puppy)->function_count, 4);
-    assert_ptr_equal(KEEL_TYPE(Puppy)->functions[0], function);
+    size_t inherited = KEEL_TYPE(KeelObject)->function_count;
+    assert_int_equal(KEEL_TYPE(Puppy)->function_count, inherited + 4);
+    assert_ptr_equal(KEEL_TYPE(Puppy)->functions[inherited], function);
     assert_null(keel_type_find_function(KEEL_TYPE(Canine), "dog_choose"));
 }
 
