@@ -133,11 +133,17 @@ Namesakes keel_candidates_named(const Candidates *candidates, const char *name,
 }
 
 KeelString keel_candidates_explain(const Candidates *candidates, const char *name,
-                                   const Candidate *asker) {
+                                   const Candidate *asker, bool groups_count) {
     Namesakes found = keel_candidates_named(candidates, name, asker);
     if (found.rival) {
         return keel_string_format("which is ambiguous; write %s or %s", found.first->full_name,
                                   found.rival->full_name);
+    }
+    const Candidate *other_kind = keel_candidates_named(candidates, name, NULL).first;
+    if (other_kind) {
+        return keel_string(other_kind->phase == OBSERVER_PHASE
+                               ? "which is an observer, and so has no place in a phase"
+                               : "which is a processor; observers are ordered among themselves");
     }
     KeelSuggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < candidates->count; i++) {
@@ -145,9 +151,9 @@ KeelString keel_candidates_explain(const Candidates *candidates, const char *nam
         if (can_be_named_by(candidate, asker)) {
             keel_suggestion_consider(&suggestion, candidate->name);
             keel_suggestion_consider(&suggestion, candidate->full_name);
-            keel_suggestion_consider(&suggestion, candidate->group.length > 0
-                                                      ? candidate->group.chars
-                                                      : candidate->name);
+            if (groups_count && candidate->group.length > 0) {
+                keel_suggestion_consider(&suggestion, candidate->group.chars);
+            }
         }
     }
     return keel_string_format("but no %s has that name%s",
@@ -159,7 +165,7 @@ static bool claim_child(const Candidates *all, const Candidate *composite, const
                         KeelError *error) {
     Namesakes found = keel_candidates_named(all, name, composite);
     if (!found.first || found.rival) {
-        KeelString why = keel_candidates_explain(all, name, composite);
+        KeelString why = keel_candidates_explain(all, name, composite, false);
         keel_candidate_fail(composite, error, KEEL_ERROR_NOT_FOUND, "has the child '%s', %s", name,
                             why.chars);
         keel_string_free(&why);

@@ -58,9 +58,9 @@ Namesakes keel_candidates_named(const Candidates *candidates, const char *name,
                                 const Candidate *asker);
 
 /// Says why a name has no single meaning, in words that read on from "'name', ". The caller frees
-/// it.
+/// it. It suggests a group only if `groups_count`.
 KeelString keel_candidates_explain(const Candidates *candidates, const char *name,
-                                   const Candidate *asker);
+                                   const Candidate *asker, bool groups_count);
 
 void keel_candidate_free(Candidate *candidate);
 

@@ -150,7 +150,7 @@ static bool constrain_by_name(Solver *solver, Node *leaf, const char *name, bool
     if (!found.first && is_group(solver, name)) {
         return constrain_by_group(solver, leaf, name, before);
     }
-    KeelString why = keel_candidates_explain(solver->candidates, name, own);
+    KeelString why = keel_candidates_explain(solver->candidates, name, own, true);
     keel_candidate_fail(own, solver->error, KEEL_ERROR_NOT_FOUND, "runs %s '%s', %s",
                         before ? "before" : "after", name, why.chars);
     keel_string_free(&why);

@@ -111,7 +111,7 @@ static void check_processors(KeelTraitBuilder *builder) {
         const char *name = keel_string_chars(&builder->processors.items[i].processor);
         Namesakes found = keel_candidates_named(&candidates, name, NULL);
         if (!found.first || found.rival) {
-            KeelString why = keel_candidates_explain(&candidates, name, NULL);
+            KeelString why = keel_candidates_explain(&candidates, name, NULL, false);
             builder->trait = builder->processors.items[i].trait;
             keel_trait_refuse(builder, "", "%s asks to run '%s', %s", trait_name(builder), name,
                               why.chars);

@@ -38,7 +38,7 @@ static const void *find_identity(const World *world, const char *name, KeelError
         if (found.first && !found.rival) {
             identity = keel_candidate_identity(found.first);
         } else {
-            KeelString why = keel_candidates_explain(&candidates, name, NULL);
+            KeelString why = keel_candidates_explain(&candidates, name, NULL, false);
             keel_fail(error, KEEL_ERROR_NOT_FOUND, "asked to run '%s', %s", name, why.chars);
             keel_string_free(&why);
         }

@@ -54,6 +54,11 @@ TEST(a_cycle_is_printed_in_place_of_the_schedule) {
     assert_string_equal(cycle.output, "");
 }
 
+TEST(an_observer_cannot_be_named_in_the_order_of_a_phase) {
+    assert_contains(schedule(1, pipeline, "--set=Referee.after=count_prize").errors,
+                    "runs after 'count_prize', which is an observer");
+}
+
 TEST(the_graph_has_an_arrow_from_each_pass_to_those_of_the_next_stage) {
     assert_contains(schedule(0, pipeline, "--dot").output,
                     "  pass_0 -> pass_1;\n"
@@ -92,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_outline_gives_the_order_the_threads_and_the_reasons),
         cmocka_unit_test(a_cycle_is_printed_in_place_of_the_schedule),
+        cmocka_unit_test(an_observer_cannot_be_named_in_the_order_of_a_phase),
         cmocka_unit_test(the_graph_has_an_arrow_from_each_pass_to_those_of_the_next_stage),
         cmocka_unit_test(graphviz_draws_the_graph_and_names_stay_text),
         cmocka_unit_test(a_project_without_processors_has_an_empty_schedule),

@@ -152,6 +152,16 @@ TEST(an_unknown_name_gets_a_suggestion) {
     assert_contains(outcome(), "no processor has that name; did you mean \"burn\"?");
 }
 
+TEST(a_group_is_suggested_only_where_it_can_be_named) {
+    ADD_MODULE("game", {"a", {.group = "motion"}});
+    KeelWorld *world = keel_world_create(fixture_heap(), NULL, NULL);
+    assert_false(keel_world_add_processor(world, "motion", &error));
+    assert_string_equal(error.cause, "asked to run 'motion', but no processor has that name");
+    keel_world_destroy(world);
+    ADD_MODULE("more", {"b", {.after = NAMES("motoin")}});
+    assert_contains(outcome(), "did you mean \"motion\"?");
+}
+
 TEST(an_ambiguous_name_asks_for_its_module) {
     ADD_MODULE("one", {"b", {0}});
     ADD_MODULE("two", {"b", {0}}, {"a", {.after = NAMES("b")}});
@@ -227,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_cycle_is_printed_with_a_place_in_it),
         cmocka_unit_test(an_order_that_the_phases_rule_out_is_refused),
         cmocka_unit_test(an_unknown_name_gets_a_suggestion),
+        cmocka_unit_test(a_group_is_suggested_only_where_it_can_be_named),
         cmocka_unit_test(an_ambiguous_name_asks_for_its_module),
         cmocka_unit_test(a_processor_runs_only_where_its_flags_allow),
         cmocka_unit_test(a_manual_processor_joins_the_order_and_a_faulty_one_changes_nothing),
