@@ -101,6 +101,19 @@ static void check_fragments(const Check *check, const KeelAny *fragments, size_t
     keel_string_free(&path);
 }
 
+static void check_generator(const Check *check) {
+    KeelAssetProblems own = {0};
+    keel_generator_validate(check->spawner->generator, (size_t)check->spawner->count, &own);
+    for (size_t i = 0; i < own.list.count; i++) {
+        const KeelAssetProblem *problem = &own.list.items[i];
+        KeelString field = keel_string_format(".generator%s%s", problem->path.length ? "." : "",
+                                              keel_string_chars(&problem->path));
+        refuse(check, field.chars, "%s", keel_string_chars(&problem->cause));
+        keel_string_free(&field);
+    }
+    keel_asset_problems_free(&own);
+}
+
 static void check_part(const Check *check, const KeelSpawnPart *part) {
     if (!part->config) {
         refuse(check, "", "each of \"configs\" needs a \"config\"");
@@ -135,6 +148,8 @@ void keel_spawner_validate(const KeelSpawner *spawner, const char *path, SpawnLo
     }
     if (spawner->count < 0) {
         refuse(&check, ".count", "a spawner's count cannot be negative");
+    } else if (spawner->generator) {
+        check_generator(&check);
     }
     check_fragments(&check, spawner->fragments.items, spawner->fragments.count);
     for (size_t i = 0; i < spawner->configs.count; i++) {

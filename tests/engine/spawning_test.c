@@ -401,6 +401,12 @@ TEST(a_faulty_spawner_is_refused_at_its_line) {
                    "already named");
     assert_refused("\n{'config': 'rat', 'manual': true}", "", 2, "needs a \"name\"");
     assert_refused("{'config': 'rat',\n'generator': {}}", "", 2, "which KeelGenerator it is");
+    assert_refused("{'config': 'rat', 'count': 9, 'generator': {'$type': 'GridGenerator',\n"
+                   "'spacing': 3e38}}",
+                   "", 2, "not finite");
+    assert_refused("{'config': 'rat', 'generator': {'$type': 'AreaGenerator',\n"
+                   "'to': {'x': 'nan'}}}",
+                   "", 2, "not finite");
 }
 
 TEST(a_spawner_that_cannot_run_says_why_and_makes_nothing) {

@@ -4,6 +4,7 @@
 #include <keel/core/random.h>
 #include <keel/mass/position.h>
 #include <keel/mass/world.h>
+#include <keel/object/asset.h>
 
 KEEL_BEGIN_DECLARATIONS
 
@@ -20,6 +21,12 @@ typedef struct KeelGeneration {
     KeelRandom *random;     ///< It follows the world's seed, and differs between a spawner's runs.
     const KeelWorld *world; ///< For a look at its subsystems and entities.
 } KeelGeneration;
+
+/// Override it to refuse settings that cannot give `count` points, with paths that lead from the
+/// generator. It is called when content loads and before each run.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_generator_validate(const KeelGenerator *generator, size_t count,
+                                      KeelAssetProblems *problems);
 
 /// Fills in every point, with finite numbers. It runs on the engine's thread.
 KEEL_FUNCTION(virtual, hidden)
