@@ -9,10 +9,14 @@
 static void validate_generator(const KeelLevel *level, size_t index, KeelAssetProblems *problems) {
     const KeelGenerator *generator = level->spawners.items[index].generator;
     const KeelEngine *engine = keel_engine_of(level);
+    if (!generator || !engine || !engine->state) {
+        return;
+    }
+    const KeelType *position = engine->state->world_desc.position;
+    const KeelProject *project = engine->state->project;
+    bool is_reported = !position && project && project->position; // It is misspelt there.
     KeelError fault;
-    if (generator && engine && engine->state &&
-        !keel_position_layout(engine->state->world_desc.position, &(KeelPositionLayout){0},
-                              &fault)) {
+    if (!is_reported && !keel_position_layout(position, &(KeelPositionLayout){0}, &fault)) {
         KeelString path = keel_string_format("spawners[%zu].generator", index);
         keel_asset_problems_add(problems, path.chars, "%s sets positions, but %s",
                                 keel_object_type(generator)->name, fault.cause);

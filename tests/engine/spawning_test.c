@@ -117,6 +117,7 @@ static void diagonal_generate(const Diagonal *diagonal, const KeelGeneration *ge
 
 static KeelEngine *engine;
 static KeelError error;
+static const char *folder;
 
 static int stop(void **state __attribute__((unused))) {
     keel_engine_destroy(engine);
@@ -141,7 +142,7 @@ static const char configs[] =
     " {'$type': 'Species', 'id': 'ogre', 'health': 900, 'young': 'ogre_child'}]";
 
 /// Apostrophes stand for quotes. It frees `text`.
-static void write_json(const char *folder, const char *name, KeelString text) {
+static void write_json(const char *name, KeelString text) {
     for (size_t i = 0; i < text.length; i++) {
         text.chars[i] = (char)(text.chars[i] == '\'' ? '"' : text.chars[i]);
     }
@@ -152,13 +153,12 @@ static void write_json(const char *folder, const char *name, KeelString text) {
 static bool try_start(const char *position, const char *spawners, const char *assets,
                       uint64_t seed) {
     stop(NULL);
-    const char *folder = test_folder();
-    write_json(folder, "project.json",
-               keel_string_format("{'name': 'game', 'level': 'main'%s}", position));
-    write_json(folder, "content/a.json",
+    folder = test_folder();
+    write_json("project.json", keel_string_format("{'name': 'game', 'level': 'main'%s}", position));
+    write_json("content/a.json",
                keel_string_format("[{'$type': 'Level', 'id': 'main', 'spawners': [%s]}, %s]",
                                   spawners, assets));
-    write_json(folder, "content/b.json", keel_string(configs));
+    write_json("content/b.json", keel_string(configs));
     engine = keel_engine_create(&(KeelEngineDesc){.project = folder, .seed = seed}, &error);
     return engine != NULL;
 }
@@ -417,6 +417,13 @@ TEST(a_spawner_that_cannot_run_says_why_and_makes_nothing) {
     assert_contains(error.file, "a.json");
     assert_int_equal(error.line, 2);
     assert_contains(error.cause, "Diagonal sets positions, but no fragment is the position");
+    KeelErrors errors = {0};
+    assert_false(try_start(", 'position': 'Positon'",
+                           "{'config': 'rat', 'generator': {'$type': 'Diagonal'}}", "", 0));
+    assert_false(
+        keel_engine_check(&(KeelEngineDesc){.project = folder, .errors = &errors}, NULL, NULL));
+    assert_int_equal(errors.count, 1);
+    keel_array_free(&errors);
 
     KeelWorld *world = start("");
     Diagonal *diagonal = keel_object_new(world, Diagonal);
