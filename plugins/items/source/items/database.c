@@ -1,0 +1,245 @@
+#include <items/database.h>
+
+#include <keel/core/map.h>
+#include <keel/core/memory.h>
+#include <keel/engine/engine.h>
+#include <keel/object/collector.h>
+
+typedef KEEL_ARRAY(KeelItemDefinition *) Items;
+typedef KEEL_ARRAY(const KeelRecipe *) Recipes;
+typedef KEEL_MAP(KeelName, Recipes) RecipesByName;
+
+// It keeps nothing alive: the items are assets, and they own all the rest.
+typedef struct KeelItemIndex {
+    KEEL_MAP(KeelName, KeelItemDefinition *) by_id;
+    KEEL_MAP(const KeelType *, Items) by_capability;
+    KEEL_MAP(KeelName, Items) by_tag;
+    Recipes recipes;
+    RecipesByName by_station, by_input, by_input_tag, by_output;
+} Index;
+
+// Each item and each recipe is indexed in one go, so a repeat can only be the last of a list.
+static void list_item(Items *list, KeelItemDefinition *item) {
+    if (list->count == 0 || keel_array_last(list) != item) {
+        keel_array_add(list, item);
+    }
+}
+
+static void list_recipe(RecipesByName *map, KeelName key, const KeelRecipe *recipe) {
+    Recipes *list = keel_map_find_or_add(map, key);
+    if (list->count == 0 || keel_array_last(list) != recipe) {
+        keel_array_add(list, recipe);
+    }
+}
+
+static KeelItemList borrow_items(const Items *list) {
+    return list ? (KeelItemList){list->items, list->count} : (KeelItemList){0};
+}
+
+static KeelRecipeList borrow_recipes(const Recipes *list) {
+    return list ? (KeelRecipeList){list->items, list->count} : (KeelRecipeList){0};
+}
+
+static void index_item(Index *index, KeelItemDefinition *item) {
+    keel_map_add(&index->by_id, item->base.id, item);
+    for (size_t i = 0; i < item->capabilities.count; i++) {
+        const KeelItemCapability *capability = item->capabilities.items[i];
+        for (const KeelType *type = capability ? keel_object_type(capability) : NULL;
+             type && type != KEEL_TYPE(KeelObject); type = type->parent) {
+            list_item(keel_map_find_or_add(&index->by_capability, type), item);
+        }
+    }
+    for (size_t i = 0; i < item->tags.count; i++) {
+        for (KeelGameplayTag tag = item->tags.items[i]; !keel_name_is_none(tag.name);
+             tag = keel_gameplay_tag_parent(tag)) {
+            list_item(keel_map_find_or_add(&index->by_tag, tag.name), item);
+        }
+    }
+}
+
+static void index_input(Index *index, const KeelRecipe *recipe, const KeelIngredient *input) {
+    if (input->item) {
+        list_recipe(&index->by_input, input->item->base.id, recipe);
+        return;
+    }
+    list_recipe(&index->by_input_tag, input->tag.name, recipe);
+    KeelItemList tagged = borrow_items(keel_map_find(&index->by_tag, input->tag.name));
+    for (size_t i = 0; i < tagged.count; i++) {
+        list_recipe(&index->by_input, tagged.items[i]->base.id, recipe);
+    }
+}
+
+static void index_recipe(Index *index, const KeelRecipe *recipe) {
+    keel_array_add(&index->recipes, recipe);
+    list_recipe(&index->by_station, recipe->station, recipe);
+    for (size_t i = 0; i < recipe->inputs.count; i++) {
+        index_input(index, recipe, &recipe->inputs.items[i]);
+    }
+    for (size_t i = 0; i < recipe->outputs.count; i++) {
+        if (recipe->outputs.items[i].item) {
+            list_recipe(&index->by_output, recipe->outputs.items[i].item->base.id, recipe);
+        }
+    }
+}
+
+static void index_recipes_of(Index *index, const KeelItemDefinition *item) {
+    for (size_t i = 0; i < item->capabilities.count; i++) {
+        const KeelCraftable *craftable =
+            keel_object_cast(item->capabilities.items[i], KeelCraftable);
+        for (size_t j = 0; craftable && j < craftable->recipes.count; j++) {
+            index_recipe(index, &craftable->recipes.items[j]);
+        }
+    }
+}
+
+static bool has_input_tag_for(const Index *index, const KeelItemDefinition *item) {
+    for (size_t i = 0; i < index->by_input_tag.count; i++) {
+        if (keel_gameplay_tags_has(&item->tags, (KeelGameplayTag){index->by_input_tag.keys[i]})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A newcomer's tags may fit the inputs of recipes that are already indexed.
+static void index_uses_of(Index *index, const KeelItemDefinition *item) {
+    if (!has_input_tag_for(index, item)) {
+        return;
+    }
+    for (size_t i = 0; i < index->recipes.count; i++) {
+        const KeelRecipe *recipe = index->recipes.items[i];
+        for (size_t j = 0; j < recipe->inputs.count; j++) {
+            if (keel_ingredient_accepts(&recipe->inputs.items[j], item)) {
+                list_recipe(&index->by_input, item->base.id, recipe);
+            }
+        }
+    }
+}
+
+static void free_recipe_lists(RecipesByName *map) {
+    for (size_t i = 0; i < map->count; i++) {
+        keel_array_free(&map->values[i]);
+    }
+    keel_map_free(map);
+}
+
+KEEL_FUNCTION(override = keel_object_finish_destroy)
+static void free_index(KeelItemDatabase *database) {
+    Index *index = database->index;
+    if (!index) {
+        return;
+    }
+    for (size_t i = 0; i < index->by_capability.count; i++) {
+        keel_array_free(&index->by_capability.values[i]);
+    }
+    for (size_t i = 0; i < index->by_tag.count; i++) {
+        keel_array_free(&index->by_tag.values[i]);
+    }
+    keel_map_free(&index->by_id);
+    keel_map_free(&index->by_capability);
+    keel_map_free(&index->by_tag);
+    keel_array_free(&index->recipes);
+    free_recipe_lists(&index->by_station);
+    free_recipe_lists(&index->by_input);
+    free_recipe_lists(&index->by_input_tag);
+    free_recipe_lists(&index->by_output);
+    keel_free(index);
+    database->index = NULL;
+}
+
+void keel_item_database_rebuild(KeelItemDatabase *database) {
+    free_index(database);
+    Index *index = database->index = keel_alloc_zeroed(sizeof(Index));
+    size_t asset_count = keel_asset_count(database);
+    keel_map_reserve(&index->by_id, asset_count);
+    for (size_t i = 0; i < asset_count; i++) {
+        KeelItemDefinition *item = keel_object_cast(keel_asset_at(database, i), KeelItemDefinition);
+        if (item) {
+            index_item(index, item);
+        }
+    }
+    // Recipes come second, because an input that is a tag stands for all the items with it.
+    for (size_t i = 0; i < index->by_id.count; i++) {
+        index_recipes_of(index, index->by_id.values[i]);
+    }
+}
+
+KEEL_FUNCTION(override = keel_subsystem_initialize)
+static void start_database(KeelItemDatabase *database, KeelSubsystemCollection *collection) {
+    (void)collection;
+    keel_item_database_rebuild(database);
+}
+
+KeelItemDatabase *keel_item_database(const void *any_object) {
+    const KeelEngine *engine = keel_engine_of(any_object);
+    return engine
+               ? keel_game_instance_subsystem(keel_engine_game_instance(engine), KeelItemDatabase)
+               : NULL;
+}
+
+KeelItemDatabase *keel_item_database_create(void *outer) {
+    KeelItemDatabase *database = keel_object_new(outer, KeelItemDatabase);
+    start_database(database, NULL);
+    return database;
+}
+
+static bool check_item(const KeelItemDefinition *item, KeelError *error) {
+    KeelAssetProblems problems = {0};
+    keel_asset_validate(&item->base, &problems);
+    bool is_valid = problems.list.count == 0 ||
+                    keel_fail(error, KEEL_ERROR_INVALID, "%s (at %s in the item \"%s\")",
+                              keel_string_chars(&problems.list.items[0].cause),
+                              keel_string_chars(&problems.list.items[0].path), keel_item_id(item));
+    keel_asset_problems_free(&problems);
+    return is_valid;
+}
+
+bool keel_item_database_add(KeelItemDatabase *database, KeelItemDefinition *item,
+                            KeelError *error) {
+    if (!check_item(item, error) || !keel_asset_add(&item->base, error)) {
+        return false;
+    }
+    index_item(database->index, item);
+    index_uses_of(database->index, item);
+    index_recipes_of(database->index, item);
+    return true;
+}
+
+KeelItemDefinition *keel_item_find(const KeelItemDatabase *database, const char *id) {
+    return keel_item_find_name(database, keel_name_find(id));
+}
+
+KeelItemDefinition *keel_item_find_name(const KeelItemDatabase *database, KeelName id) {
+    KeelItemDefinition **found = keel_map_find(&database->index->by_id, id);
+    return found ? *found : NULL;
+}
+
+KeelItemList keel_items_all(const KeelItemDatabase *database) {
+    return (KeelItemList){database->index->by_id.values, database->index->by_id.count};
+}
+
+KeelItemList keel_items_with_type(const KeelItemDatabase *database, const KeelType *type) {
+    return borrow_items(keel_map_find(&database->index->by_capability, type));
+}
+
+KeelItemList keel_items_tagged(const KeelItemDatabase *database, KeelGameplayTag tag) {
+    return borrow_items(keel_map_find(&database->index->by_tag, tag.name));
+}
+
+KeelRecipeList keel_recipes_all(const KeelItemDatabase *database) {
+    return borrow_recipes(&database->index->recipes);
+}
+
+KeelRecipeList keel_recipes_at(const KeelItemDatabase *database, KeelName station) {
+    return borrow_recipes(keel_map_find(&database->index->by_station, station));
+}
+
+KeelRecipeList keel_recipes_using(const KeelItemDatabase *database,
+                                  const KeelItemDefinition *item) {
+    return borrow_recipes(item ? keel_map_find(&database->index->by_input, item->base.id) : NULL);
+}
+
+KeelRecipeList keel_recipes_making(const KeelItemDatabase *database,
+                                   const KeelItemDefinition *item) {
+    return borrow_recipes(item ? keel_map_find(&database->index->by_output, item->base.id) : NULL);
+}
