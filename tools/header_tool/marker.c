@@ -160,8 +160,22 @@ static void refuse_markers_in_macros(Source *source) {
     }
 }
 
+/// Without its parentheses a marker is no macro, and the compiler's complaint would not say so.
+static void refuse_bare_markers(Source *source) {
+    const SourceFile *file = source_file(source, source->main_file);
+    for (size_t i = 0; i < file->tokens.count; i++) {
+        const Token *token = &file->tokens.items[i];
+        bool starts_line = i == 0 || token[-1].place.line < token->place.line;
+        if (starts_line && marker_kind(token->text) != MARKER_KIND_COUNT &&
+            !text_equal(source_text_at(file, token->end), "(")) {
+            report_error(token->place, "a marker needs parentheses; write %s()", token->text);
+        }
+    }
+}
+
 Markers markers_find(Source *source) {
     refuse_markers_in_macros(source);
+    refuse_bare_markers(source);
     Spans spans = {0};
     for (size_t i = 0; i < source->declarations.count; i++) {
         keel_array_add(&spans, cursor_span(source->declarations.items[i]));

@@ -2,6 +2,13 @@
 
 #include "report.h"
 
+static bool check_no_semicolon(const Reader *reader, const Marker *marker) {
+    const SourceFile *file = source_file(reader->source, marker->span.file);
+    return !text_equal(source_text_at(file, marker->span.end), ";") ||
+           report_error(marker->place, "a ';' parts %s from its declaration; remove the ';'",
+                        marker_name(marker->kind));
+}
+
 /// Reports a marker that has no declaration to itself.
 static bool check_placement(const Reader *reader, const Marker *marker) {
     const char *name = marker_name(marker->kind);
@@ -10,6 +17,9 @@ static bool check_placement(const Reader *reader, const Marker *marker) {
             report_error(marker->place, "KEEL_REFLECT needs a type: write KEEL_REFLECT(Vector3)");
         }
         return !clang_Cursor_isNull(marker->declaration);
+    }
+    if (!check_no_semicolon(reader, marker)) {
+        return false;
     }
     if (clang_Cursor_isNull(marker->declaration)) {
         return report_error(
@@ -29,7 +39,8 @@ static bool check_placement(const Reader *reader, const Marker *marker) {
 static void report_stray_properties(const Reader *reader) {
     for (size_t i = 0; i < reader->markers.count; i++) {
         const Marker *marker = &reader->markers.items[i];
-        if (marker->own && marker->kind == MARKER_PROPERTY && !marker->claimed) {
+        if (marker->own && marker->kind == MARKER_PROPERTY && !marker->claimed &&
+            check_no_semicolon(reader, marker)) {
             report_error(marker->place,
                          "KEEL_PROPERTY marks nothing; put one, with all the options, above a "
                          "member of a marked struct, class or enum");
