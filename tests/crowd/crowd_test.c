@@ -245,6 +245,17 @@ static int enter_new_folder(void **state __attribute__((unused))) {
 
 #define IN_NEW_FOLDER(test) cmocka_unit_test_setup(test, enter_new_folder)
 
+TEST(an_output_never_replaces_another_file_of_the_run) {
+    test_write(".", "map", YARD);
+    test_write(".", "scenario", "version 1\n" ROUND_THE_WALL);
+    assert_contains(run_on_files(1, "Crowd.report=./scenario").errors,
+                    "Crowd.report and Crowd.scenario are both");
+    assert_contains(run_on_files(1, "Crowd.picture=map").errors, "Crowd.picture and Crowd.map");
+    assert_contains(run_on_files(1, "Crowd.picture=report").errors, "give each its own file");
+    assert_string_equal(test_read(".", "map"), YARD);
+    assert_string_equal(test_read(".", "scenario"), "version 1\n" ROUND_THE_WALL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(by_default_100000_agents_cross_a_generated_city),
@@ -261,6 +272,7 @@ int main(void) {
         IN_NEW_FOLDER(agents_walk_the_published_lengths_on_real_maps),
         IN_NEW_FOLDER(the_report_is_partial_after_ten_frames),
         IN_NEW_FOLDER(a_crowd_without_its_content_says_so),
+        IN_NEW_FOLDER(an_output_never_replaces_another_file_of_the_run),
     };
     return cmocka_run_group_tests(tests, copy_sample, NULL);
 }

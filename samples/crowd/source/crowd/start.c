@@ -1,8 +1,36 @@
 // What happens before the first frame: a map, trips across it, their paths, and agents on those.
 #include "crowd.h"
 
+#include <keel/core/platform/path.h>
+
 #define RANDOM_TRIPS 1000
 #define BYTES_PER_AGENT 64
+
+static bool are_one_file(const KeelString *a, const KeelString *b) {
+    if (a->length == 0 || b->length == 0) {
+        return false;
+    }
+    KeelString first = keel_path_absolute(a->chars), second = keel_path_absolute(b->chars);
+    bool same = keel_string_equal(&first, &second);
+    keel_string_free(&first);
+    keel_string_free(&second);
+    return same;
+}
+
+static bool check_files(const Crowd *crowd, KeelError *error) {
+    const KeelString *files[] = {&crowd->report, &crowd->picture, &crowd->map, &crowd->scenario};
+    const char *names[] = {"report", "picture", "map", "scenario"};
+    for (size_t output = 0; output < 2; output++) {
+        for (size_t other = output + 1; other < KEEL_COUNT(files); other++) {
+            if (are_one_file(files[output], files[other])) {
+                return keel_fail(error, KEEL_ERROR_INVALID,
+                                 "Crowd.%s and Crowd.%s are both \"%s\"; give each its own file",
+                                 names[output], names[other], files[other]->chars);
+            }
+        }
+    }
+    return true;
+}
 
 static bool load_map(const Crowd *crowd, KeelRandom *random, KeelGrid *grid, KeelError *error) {
     if (crowd->map.length > 0) {
@@ -81,7 +109,7 @@ static bool deal_agents(Crowd *crowd, const KeelPathfinder *pathfinder, const Ke
 
 static bool start_crowd(Crowd *crowd, City *city, KeelError *error) {
     KeelRandom random = keel_random_seed(keel_world_seed(keel_world_of(crowd)));
-    if (!load_map(crowd, &random, &city->grid, error)) {
+    if (!check_files(crowd, error) || !load_map(crowd, &random, &city->grid, error)) {
         return false;
     }
     keel_array_resize(&city->footprints, city->grid.terrain.count);
