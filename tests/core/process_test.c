@@ -114,6 +114,19 @@ TEST(sleeping_lasts_at_least_as_long_as_asked) {
     assert_true(keel_clock_nanoseconds() - start >= 10000000);
 }
 
+static void bracket_line(void *context, const KeelString *line) {
+    keel_string_append_format(context, "[%s]", keel_string_chars(line));
+}
+
+TEST(lines_of_both_streams_are_passed_on_whole_and_in_order) {
+    run((KeelProcessDesc){ARGUMENTS("sh", "-c", "echo; printf %9000s x; echo y >&2; printf end"),
+                          .output = KEEL_PROCESS_BY_LINE, .on_line = bracket_line,
+                          .context = &output});
+    assert_int_equal(output.length, 9010);
+    assert_true(keel_string_starts_with(&output, "[][ "));
+    assert_true(keel_string_ends_with(&output, " xy][end]"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arguments_reach_the_program_untouched),
@@ -126,6 +139,7 @@ int main(void) {
         cmocka_unit_test(a_library_that_is_cut_off_anywhere_is_refused),
         cmocka_unit_test(the_environment_can_force_the_baseline_instructions),
         cmocka_unit_test(sleeping_lasts_at_least_as_long_as_asked),
+        cmocka_unit_test(lines_of_both_streams_are_passed_on_whole_and_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,8 @@ TEST(a_compile_error_names_its_line_and_the_old_game_does_not_run) {
     write_game(project, "undeclared");
     Program run = assert_exits(1, KEEL_COMMAND, "run", project, "--headless", "--frames=0");
     assert_contains(run.errors, "source/game/game.c:6:");
+    assert_null(strstr(run.errors, "FAILED"));
+    assert_null(strstr(run.errors, "-fPIC"));
     assert_string_equal(run.output, "");
     write_game(project, "rules() + dice()");
     assert_string_equal(play(project), "36\n");

@@ -30,7 +30,7 @@ static void redirect(posix_spawn_file_actions_t *actions, KeelProcessOutput outp
         int target = output == KEEL_PROCESS_TO_STDERR ? STDERR_FILENO : capture;
         posix_spawn_file_actions_adddup2(actions, target, STDOUT_FILENO);
     }
-    if (output == KEEL_PROCESS_CAPTURE_ALL) {
+    if (output == KEEL_PROCESS_CAPTURE_ALL || output == KEEL_PROCESS_BY_LINE) {
         posix_spawn_file_actions_adddup2(actions, capture, STDERR_FILENO);
     }
 }
@@ -59,15 +59,41 @@ static int spawn(const KeelProcessDesc *desc, int capture, pid_t *child) {
     return failure;
 }
 
+static void pass_on_lines(int descriptor, const KeelProcessDesc *desc) {
+    KeelString line = {0};
+    char bytes[4096];
+    for (ssize_t count; (count = read(descriptor, bytes, sizeof bytes)) != 0;) {
+        if (count < 0 && errno != EINTR) {
+            break;
+        }
+        for (ssize_t i = 0; i < count; i++) {
+            if (bytes[i] == '\n') {
+                desc->on_line(desc->context, &line);
+                keel_string_clear(&line);
+            } else {
+                keel_string_append_char(&line, bytes[i]);
+            }
+        }
+    }
+    if (line.length > 0) {
+        desc->on_line(desc->context, &line);
+    }
+    keel_string_free(&line);
+}
+
 static int spawn_and_capture(const KeelProcessDesc *desc, pid_t *child) {
-    KEEL_REQUIRE(desc->captured, "keel_process_run: KeelProcessDesc.captured is null");
+    bool by_line = desc->output == KEEL_PROCESS_BY_LINE;
+    KEEL_REQUIRE(by_line ? desc->on_line != NULL : desc->captured != NULL,
+                 "keel_process_run: KeelProcessDesc.%s is null", by_line ? "on_line" : "captured");
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return errno;
     }
     int failure = spawn(desc, ends[1], child);
     close(ends[1]);
-    if (!failure) {
+    if (!failure && by_line) {
+        pass_on_lines(ends[0], desc);
+    } else if (!failure) {
         keel_descriptor_read_all(ends[0], desc->captured, SIZE_MAX);
     }
     close(ends[0]);
@@ -84,8 +110,7 @@ bool keel_process_run(const KeelProcessDesc *desc, int *exit_code, KeelError *er
     // What this process has printed must come before what the child prints.
     fflush(stdout);
     pid_t child = 0;
-    bool captures =
-        desc->output == KEEL_PROCESS_CAPTURE || desc->output == KEEL_PROCESS_CAPTURE_ALL;
+    bool captures = desc->output != KEEL_PROCESS_INHERIT && desc->output != KEEL_PROCESS_TO_STDERR;
     int failure = captures ? spawn_and_capture(desc, &child) : spawn(desc, -1, &child);
     if (failure) {
         return fail_to_start(error, failure, desc->arguments[0]);

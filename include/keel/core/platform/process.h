@@ -14,7 +14,11 @@ typedef enum KeelProcessOutput {
     KEEL_PROCESS_TO_STDERR,   ///< Both streams to this process's standard error.
     KEEL_PROCESS_CAPTURE,     ///< Standard output into `captured`; standard error is inherited.
     KEEL_PROCESS_CAPTURE_ALL, ///< Both streams into `captured`.
+    KEEL_PROCESS_BY_LINE,     ///< Both streams to `on_line`, as they come.
 } KeelProcessOutput;
+
+/// Is given a line of output without its line break, on the thread that runs the program.
+typedef void KeelProcessLineFunction(void *context, const KeelString *line);
 
 /// A program to run.
 typedef struct KeelProcessDesc {
@@ -23,6 +27,8 @@ typedef struct KeelProcessDesc {
     const char *folder; ///< Its working folder. Null means this process's.
     KeelProcessOutput output;
     KeelString *captured; ///< Captured output is appended to it.
+    KeelProcessLineFunction *on_line;
+    void *context; ///< For `on_line`.
 } KeelProcessDesc;
 
 /// Runs a program to its end. It fails only if the program cannot be started.
