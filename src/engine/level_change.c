@@ -50,7 +50,9 @@ bool keel_level_change(KeelEngine *engine, const KeelLevel *level, KeelError *er
     keel_world_destroy(state->world);
     keel_object_destroy(state->world);
     state->world = NULL;
-    keel_engine_collect(engine);
+    // Now, so that no object of the old world is still listening when the new one starts.
+    keel_heap_mark(engine, state->tasks);
+    state->frame_of_collection = state->frame_count;
     if (!keel_level_open(engine, level, error)) {
         keel_engine_fail(engine, error);
         return false;

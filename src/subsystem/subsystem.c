@@ -126,6 +126,8 @@ static void end_member(State *state, size_t position) {
     Member *member = find_member(state, state->initialized.items[position]);
     keel_subsystem_deinitialize(member->subsystem);
     member->stage = STAGE_ENDED;
+    // Otherwise delegates would go on calling it until the next collection, or for ever.
+    keel_object_destroy(member->subsystem);
     keel_array_remove(&state->initialized, position);
 }
 
@@ -146,7 +148,6 @@ static void remove_classes(State *state, const KeelTypeList *leaving) {
     }
     for (size_t i = state->members.count; i-- > 0;) {
         if (is_listed(leaving, state->members.items[i].type)) {
-            keel_object_destroy(state->members.items[i].subsystem);
             keel_array_remove(&state->members, i);
         }
     }
@@ -171,9 +172,9 @@ static void report_members(void *context, KeelReferences *references) {
     keel_references_add_pointers(references, &state->owner, 1, "owner");
     for (size_t i = 0; i < state->members.count; i++) {
         Member *member = &state->members.items[i];
-        bool was_made = member->subsystem;
+        bool is_needed = member->subsystem && member->stage != STAGE_ENDED;
         keel_references_add_pointers(references, &member->subsystem, 1, "subsystems");
-        KEEL_REQUIRE(member->subsystem || !was_made,
+        KEEL_REQUIRE(member->subsystem || !is_needed,
                      "keel_object_destroy: %s is a subsystem, which only its collection may end",
                      member->type->name);
     }

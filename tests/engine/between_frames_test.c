@@ -20,12 +20,14 @@ KEEL_CLASS()
 typedef struct Journal {
     KeelGameInstanceSubsystem base;
     KeelWorld *last_world;
+    KeelSubsystem *last_cave;
 } Journal;
 
 KEEL_CLASS()
 typedef struct Cave {
     KeelWorldSubsystem base;
     int32_t depth;
+    Trinket *find;
     bool collapses, collects, ticks_the_engine;
 } Cave;
 
@@ -122,6 +124,25 @@ TEST(a_processor_changes_level_between_two_frames_and_the_game_instance_stays) {
                      journal);
     assert_null(journal->last_world);
     assert_null(keel_weak_object_get(old_cave));
+    keel_engine_destroy(engine);
+}
+
+KEEL_FUNCTION()
+static void complain(KeelObject *listener) {
+    keel_log(KEEL_LOG_INFO, "%s still listens", keel_object_type(listener)->name);
+}
+
+TEST(nothing_of_the_old_world_hears_of_the_new_one) {
+    KeelEngine *engine = start_at_the_top((KeelEngineDesc){0});
+    Journal *journal = keel_game_instance_subsystem(keel_engine_game_instance(engine), Journal);
+    journal->last_cave = keel_object_cast(cave_of(engine), KeelSubsystem);
+    cave_of(engine)->find = keel_object_new(keel_engine_world(engine), Trinket);
+    keel_multicast_add(&engine->level_changed, &journal->last_cave->base, complain);
+    keel_multicast_add(&engine->level_changed, &cave_of(engine)->find->base, complain);
+    keel_engine_request_level(engine, "deep");
+    keel_engine_step(engine);
+    assert_story("-0 +9 [deep opened]");
+    assert_null(journal->last_cave);
     keel_engine_destroy(engine);
 }
 
@@ -299,6 +320,7 @@ TEST(ticking_from_inside_a_tick_stops_the_program) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_processor_changes_level_between_two_frames_and_the_game_instance_stays),
+        cmocka_unit_test(nothing_of_the_old_world_hears_of_the_new_one),
         cmocka_unit_test(a_paused_game_can_restart_its_level),
         cmocka_unit_test(an_unknown_level_is_refused_and_the_old_world_goes_on),
         cmocka_unit_test(of_the_levels_that_threads_ask_for_in_one_frame_the_first_by_id_opens),

@@ -150,7 +150,6 @@ TEST(players_come_and_go_with_subsystems_of_their_own) {
     assert_true(keel_game_instance_remove_player(game, first));
     assert_false(keel_game_instance_remove_player(game, first));
     assert_null(keel_local_player_subsystem(first, Pad));
-    keel_engine_collect(engine);
     assert_null(keel_weak_object_get(weak_pad));
 
     assert_int_equal(keel_game_instance_add_player(game)->number, 0);

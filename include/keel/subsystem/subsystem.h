@@ -74,7 +74,7 @@ typedef struct KeelSubsystemsDesc {
 KEEL_API void keel_subsystems_initialize(KeelSubsystemCollection *collection,
                                          const KeelSubsystemsDesc *desc);
 
-/// Deinitialises each subsystem and empties the collection.
+/// Deinitialises and destroys each subsystem, and empties the collection.
 KEEL_API void keel_subsystems_deinitialize(KeelSubsystemCollection *collection);
 
 /// For the reference hook of an owner-traced collection's owner.
