@@ -54,28 +54,69 @@ void keel_lifetimes_end(KeelEngine *engine) {
     keel_subsystems_deinitialize(&state->subsystems);
 }
 
-static void end_leaving(Engine *state, KeelTypeList leaving, KeelSubsystemList *reached) {
+KeelObjects keel_lifetimes_list_worlds(const KeelEngine *engine) {
+    KeelObjects worlds = keel_heap_list_objects(engine, KEEL_TYPE(KeelWorld));
+    for (size_t i = worlds.count; i-- > 0;) {
+        if (!((const KeelWorld *)worlds.items[i])->state) {
+            keel_array_remove(&worlds, i);
+        }
+    }
+    return worlds;
+}
+
+void keel_lifetimes_for_each_world(const KeelEngine *engine, void (*function)(KeelWorld *world)) {
+    KeelObjects worlds = keel_lifetimes_list_worlds(engine);
+    for (size_t i = 0; i < worlds.count; i++) {
+        KeelWorld *world = worlds.items[i];
+        if (world->state) { // The game's code may have ended it meanwhile.
+            function(world);
+        }
+    }
+    keel_array_free(&worlds);
+}
+
+/// The level's world is taken to own the others, so its subsystems start first and end last.
+static void refresh_worlds(const KeelEngine *engine, const KeelClassChange *change) {
+    KeelObjects worlds = keel_lifetimes_list_worlds(engine);
+    if (change->has_arrivals) {
+        keel_world_refresh_subsystems(engine->state->world, change);
+    }
+    for (size_t i = 0; i < worlds.count; i++) {
+        KeelWorld *world = worlds.items[i];
+        if (world->state && world != engine->state->world) {
+            keel_world_refresh_subsystems(world, change);
+        }
+    }
+    if (!change->has_arrivals) {
+        keel_world_refresh_subsystems(engine->state->world, change);
+    }
+    keel_array_free(&worlds);
+}
+
+static void end_leaving(KeelEngine *engine, KeelTypeList leaving, KeelSubsystemList *reached) {
+    Engine *state = engine->state;
     const KeelClassChange change = {.leaving = leaving, .reached = reached};
-    keel_world_refresh_subsystems(state->world, &change);
+    refresh_worlds(engine, &change);
     keel_game_instance_refresh(state->game, &change);
     keel_subsystems_refresh(&state->editor_subsystems, &change);
     keel_subsystems_refresh(&state->subsystems, &change);
 }
 
-static void start_arrivals(Engine *state) {
+static void start_arrivals(KeelEngine *engine) {
+    Engine *state = engine->state;
     const KeelClassChange change = {.has_arrivals = true};
     keel_subsystems_refresh(&state->subsystems, &change);
     keel_subsystems_refresh(&state->editor_subsystems, &change);
     keel_game_instance_refresh(state->game, &change);
-    keel_world_refresh_subsystems(state->world, &change);
+    refresh_worlds(engine, &change);
 }
 
 void keel_lifetimes_refresh(KeelEngine *engine, const KeelClassChange *change) {
     if (change->leaving.count > 0 || change->reached) {
-        end_leaving(engine->state, change->leaving, change->reached);
+        end_leaving(engine, change->leaving, change->reached);
     }
     if (change->has_arrivals) {
-        start_arrivals(engine->state);
+        start_arrivals(engine);
     }
 }
 

@@ -88,6 +88,25 @@ static bool restore_class_defaults(KeelEngine *engine, size_t first, KeelError *
     return ok;
 }
 
+/// If one world cannot be scheduled, some of the others may have been; undo the cause and repeat.
+static bool refresh_processors(const KeelEngine *engine, KeelError *error) {
+    KeelObjects worlds = keel_lifetimes_list_worlds(engine);
+    bool ok = true;
+    for (size_t i = 0; ok && i < worlds.count; i++) {
+        ok = keel_world_refresh_processors(worlds.items[i], error);
+    }
+    keel_array_free(&worlds);
+    return ok;
+}
+
+static void forget_in_worlds(const KeelEngine *engine, const KeelRegistration *module) {
+    KeelObjects worlds = keel_lifetimes_list_worlds(engine);
+    for (size_t i = 0; i < worlds.count; i++) {
+        keel_world_forget_module(worlds.items[i], module);
+    }
+    keel_array_free(&worlds);
+}
+
 /// Lets go of a module that nothing uses any more.
 static bool release(KeelEngine *engine, const KeelRegistration *module, KeelError *error) {
     Engine *state = engine->state;
@@ -96,11 +115,23 @@ static bool release(KeelEngine *engine, const KeelRegistration *module, KeelErro
     bool ok = keel_modules_stop_one(state->modules, name.chars, error);
     if (ok) {
         keel_heap_evict(engine, module);
-        keel_world_forget_module(state->world, module);
+        forget_in_worlds(engine, module);
         ok = keel_modules_unload_one(state->modules, name.chars, error);
     }
     keel_string_free(&name);
     return ok;
+}
+
+/// Takes back the modules at `first` and later in the set.
+static void undo_load(KeelEngine *engine, size_t first) {
+    const KeelModules *modules = engine->state->modules;
+    for (size_t i = first; i < keel_modules_count(modules); i++) {
+        keel_heap_dismiss(engine, keel_modules_at(modules, i));
+    }
+    refresh_processors(engine, NULL);
+    for (size_t i = keel_modules_count(modules); i-- > first;) {
+        release(engine, keel_modules_at(modules, i), NULL);
+    }
 }
 
 bool keel_module_change_load(KeelEngine *engine, const char *name, KeelError *error) {
@@ -110,11 +141,8 @@ bool keel_module_change_load(KeelEngine *engine, const char *name, KeelError *er
         return false;
     }
     admit_started(engine);
-    if (!restore_class_defaults(engine, first, error) ||
-        !keel_world_refresh_processors(state->world, error)) {
-        for (size_t i = keel_modules_count(state->modules); i-- > first;) {
-            release(engine, keel_modules_at(state->modules, i), NULL);
-        }
+    if (!restore_class_defaults(engine, first, error) || !refresh_processors(engine, error)) {
+        undo_load(engine, first);
         return false;
     }
     start_subsystems(engine);
@@ -137,10 +165,11 @@ static bool check_can_leave(const KeelEngine *engine, const KeelRegistration *mo
 
 static bool stop_processors(KeelEngine *engine, const KeelRegistration *module, KeelError *error) {
     keel_heap_dismiss(engine, module);
-    if (keel_world_refresh_processors(engine->state->world, error)) {
+    if (refresh_processors(engine, error)) {
         return true;
     }
     keel_heap_admit(engine, module);
+    refresh_processors(engine, NULL);
     return false;
 }
 
@@ -165,7 +194,7 @@ static bool stop_using(KeelEngine *engine, const KeelRegistration *module, KeelE
         if (!ok) {
             // The subsystems left something behind, so the module stays and they start afresh.
             keel_heap_admit(engine, module);
-            keel_world_refresh_processors(engine->state->world, NULL);
+            refresh_processors(engine, NULL);
             start_subsystems(engine);
         }
     }

@@ -11,14 +11,15 @@
 
 static bool ends_with_module(const KeelEngine *engine, const void *object) {
     const KeelType *type = keel_object_type(object);
+    const KeelWorld *world = keel_object_enclosing(object, KeelWorld);
     return object == keel_class_default_type(engine, type) ||
-           (keel_object_is(object, KeelProcessor) &&
-            object == keel_world_processor_type(engine->state->world, type));
+           (keel_object_is(object, KeelProcessor) && world && world->state &&
+            object == keel_world_processor_type(world, type));
 }
 
 ModuleUse keel_module_use_survey(KeelEngine *engine, const KeelRegistration *module) {
     ModuleUse use = {.engine = engine, .module = module};
-    keel_world_flush(engine->state->world);
+    keel_lifetimes_for_each_world(engine, keel_world_flush);
     keel_heap_collect(engine, engine->state->tasks);
 
     KeelSubsystemList subsystems = {0};
@@ -146,7 +147,11 @@ static void search_fragments(void *context, const KeelType *type, const void *va
 
 static bool check_entities(const ModuleUse *use, KeelError *error) {
     FragmentSearch search = {.module = use->module};
-    keel_world_visit_entities(use->engine->state->world, search_fragments, &search);
+    KeelObjects worlds = keel_lifetimes_list_worlds(use->engine);
+    for (size_t i = 0; i < worlds.count; i++) {
+        keel_world_visit_entities(worlds.items[i], search_fragments, &search);
+    }
+    keel_array_free(&worlds);
     return !search.found ||
            keel_fail(error, KEEL_ERROR_INVALID,
                      "module \"%s\" cannot be unloaded: an entity still has its %s",
@@ -155,7 +160,11 @@ static bool check_entities(const ModuleUse *use, KeelError *error) {
 
 static bool check_shared_values(const ModuleUse *use, KeelError *error) {
     FragmentSearch search = {.module = use->module};
-    keel_world_visit_shared_values(use->engine->state->world, search_fragments, &search);
+    KeelObjects worlds = keel_lifetimes_list_worlds(use->engine);
+    for (size_t i = 0; i < worlds.count; i++) {
+        keel_world_visit_shared_values(worlds.items[i], search_fragments, &search);
+    }
+    keel_array_free(&worlds);
     return !search.found ||
            keel_fail(error, KEEL_ERROR_INVALID,
                      "module \"%s\" cannot be unloaded: a value of its %s is still shared; call "
@@ -168,7 +177,7 @@ bool keel_module_use_check(const ModuleUse *use, KeelError *error) {
 }
 
 bool keel_module_use_check_remains(const ModuleUse *use, KeelError *error) {
-    keel_world_flush(use->engine->state->world);
+    keel_lifetimes_for_each_world(use->engine, keel_world_flush);
     return check_objects(use, true, error) && check_entities(use, error) &&
            check_shared_values(use, error);
 }

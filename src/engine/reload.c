@@ -13,24 +13,6 @@
 #include <keel/object/heap_migrate.h>
 #include <keel/serial/content.h>
 
-KeelObjects keel_reload_list_worlds(const Reload *reload) {
-    KeelObjects worlds = keel_heap_list_objects(reload->engine, KEEL_TYPE(KeelWorld));
-    for (size_t i = worlds.count; i-- > 0;) {
-        if (!((const KeelWorld *)worlds.items[i])->state) {
-            keel_array_remove(&worlds, i);
-        }
-    }
-    return worlds;
-}
-
-static void for_each_world(const Reload *reload, void (*function)(KeelWorld *world)) {
-    KeelObjects worlds = keel_reload_list_worlds(reload);
-    for (size_t i = 0; i < worlds.count; i++) {
-        function(worlds.items[i]);
-    }
-    keel_array_free(&worlds);
-}
-
 bool keel_reload_content(Reload *reload, KeelEngine *engine) {
     const KeelStrings *paths = &reload->project->content_folders;
     const KeelStrings *settings = &reload->engine->state->settings;
@@ -56,13 +38,13 @@ static bool replace_content(Reload *reload) {
     if (!keel_reload_content(reload, reload->engine)) {
         return false;
     }
-    for_each_world(reload, keel_world_forget_templates);
+    keel_lifetimes_for_each_world(reload->engine, keel_world_forget_templates);
     return true;
 }
 
 /// Leaves no waiting command and no garbage, neither of which could be migrated.
 static void settle(const Reload *reload) {
-    for_each_world(reload, keel_world_flush);
+    keel_lifetimes_for_each_world(reload->engine, keel_world_flush);
     keel_heap_collect(reload->engine, reload->engine->state->tasks);
 }
 
@@ -73,24 +55,12 @@ static void exchange_code(const Reload *reload) {
     keel_module_reload_start(reload->modules);
 }
 
-static void refresh_subsystems(const Reload *reload, const KeelClassChange *change) {
-    KeelObjects worlds = keel_reload_list_worlds(reload);
-    keel_lifetimes_refresh(reload->engine, change);
-    for (size_t i = 0; i < worlds.count; i++) {
-        KeelWorld *world = worlds.items[i];
-        if (world->state && world != reload->engine->state->world) {
-            keel_world_refresh_subsystems(world, change);
-        }
-    }
-    keel_array_free(&worlds);
-}
-
 /// Objects are ended by the code that made them.
 static void end_leaving_classes(const Reload *reload) {
     exchange_code(reload);
-    refresh_subsystems(reload,
-                       &(KeelClassChange){.leaving = {reload->ending.items, reload->ending.count}});
-    for_each_world(reload, keel_world_flush);
+    keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.leaving = {reload->ending.items,
+                                                                          reload->ending.count}});
+    keel_lifetimes_for_each_world(reload->engine, keel_world_flush);
     keel_heap_evict_classes(reload->engine, (KeelTypeList){reload->gone.items, reload->gone.count});
     settle(reload);
     exchange_code(reload);
@@ -138,12 +108,12 @@ static void resume(Reload *reload, const KeelObjects *worlds) {
             keel_engine_fail(reload->engine, &error);
         }
     }
-    refresh_subsystems(reload, &(KeelClassChange){.has_arrivals = true});
+    keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.has_arrivals = true});
 }
 
 /// Cuts what ties it can between the values and the old code, and notes the rest.
 static void detach(const Reload *reload) {
-    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     for (size_t i = 0; i < worlds.count; i++) {
         keel_world_flush(worlds.items[i]);
         keel_world_detach(worlds.items[i], keel_module_reload_spare, reload->modules);
@@ -166,7 +136,7 @@ static bool replace_code(Reload *reload) {
     if (reload->gone.count + reload->ending.count > 0) {
         end_leaving_classes(reload);
     }
-    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     migrate(reload, &worlds);
     resume(reload, &worlds);
     keel_array_free(&worlds);

@@ -120,7 +120,7 @@ static bool check_collections(Reload *reload) {
 }
 
 bool keel_reload_try_values(Reload *reload) {
-    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelObject));
     keel_module_reload_switch(reload->modules);
     bool fits = try_migration(reload, &worlds, &classes);
@@ -164,7 +164,7 @@ bool keel_reload_try_code(Reload *reload) {
     }
     bool ok =
         follow_position(reload, &starting.world_desc) && keel_reload_content(reload, stand_in);
-    KeelObjects worlds = keel_reload_list_worlds(reload);
+    KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelError error;
     for (size_t i = 0; ok && i < worlds.count; i++) {
         ok = keel_world_try_schedule(worlds.items[i], stand_in, &error) ||

@@ -30,8 +30,6 @@ KEEL_INLINE bool keel_reload_refuse(Reload *reload, const KeelError *error) {
 
 // reload.c
 
-/// The worlds that have not ended. The caller frees the list.
-KeelObjects keel_reload_list_worlds(const Reload *reload);
 /// Loads the content on the heap of `engine`, in place of any that it has.
 bool keel_reload_content(Reload *reload, KeelEngine *engine);
 

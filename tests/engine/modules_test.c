@@ -276,6 +276,27 @@ TEST(loading_and_unloading_over_and_over_leaves_no_object_behind) {
     keel_engine_destroy(engine);
 }
 
+TEST(a_world_of_the_games_own_follows_modules_too) {
+    KeelEngine *engine = start_quietly(village("none", "", "[]"));
+    KeelWorld *preview = keel_world_create(engine, NULL, NULL);
+    keel_object_add_root(preview);
+    keel_world_begin_play(preview);
+    load(engine, "storm");
+    assert_non_null(keel_world_subsystem_type(preview, keel_type_find("Sky")));
+    keel_string_free(&story);
+    keel_world_step(preview);
+    assert_story("blow");
+
+    KeelEntity drop = keel_entity_create(preview, ((KeelValue){keel_type_find("Rain"), NULL}));
+    assert_storm_stays(engine, "an entity still has its Rain");
+    keel_entity_destroy(preview, drop);
+    unload(engine, "storm");
+    keel_world_step(preview);
+    assert_story("-Sky " STORM_LEAVES);
+    keel_world_destroy(preview);
+    keel_engine_destroy(engine);
+}
+
 TEST(one_engine_loads_and_unloads_without_touching_another) {
     KeelEngine *stormy = start_in_a_storm();
     KeelEngine *calm = start_quietly(village("none", "", "[]"));
@@ -305,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_module_that_cannot_be_scheduled_is_not_loaded),
         cmocka_unit_test(a_module_that_comes_back_has_its_class_defaults_again),
         cmocka_unit_test(loading_and_unloading_over_and_over_leaves_no_object_behind),
+        cmocka_unit_test(a_world_of_the_games_own_follows_modules_too),
         cmocka_unit_test(one_engine_loads_and_unloads_without_touching_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
