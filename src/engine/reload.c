@@ -34,11 +34,26 @@ bool keel_reload_content(Reload *reload, KeelEngine *engine) {
     return ok;
 }
 
+/// At once, for the entities that are already there need the processors that their traits now name.
+static void rebuild_templates(KeelWorld *world) {
+    KEEL_ARRAY(KeelEntityConfig *) configs = {0};
+    keel_array_append(&configs, world->templates.keys, world->templates.count);
+    keel_world_forget_templates(world);
+    for (size_t i = 0; i < configs.count; i++) {
+        KeelError error;
+        if (keel_object_is_valid(configs.items[i]) &&
+            !keel_world_template(world, configs.items[i], &error)) {
+            keel_error_log(&error);
+        }
+    }
+    keel_array_free(&configs);
+}
+
 static bool replace_content(Reload *reload) {
     if (!keel_reload_content(reload, reload->engine)) {
         return false;
     }
-    keel_lifetimes_for_each_world(reload->engine, keel_world_forget_templates);
+    keel_lifetimes_for_each_world(reload->engine, rebuild_templates);
     return true;
 }
 
@@ -95,7 +110,7 @@ static void migrate(const Reload *reload, const KeelObjects *worlds) {
 
 /// The rehearsal went well, so these fail only if files or the game's code have changed their mind.
 static void resume(Reload *reload, const KeelObjects *worlds) {
-    if (!replace_content(reload)) {
+    if (!keel_reload_content(reload, reload->engine)) {
         for (size_t i = 0; i < reload->errors.count; i++) {
             keel_error_log(&reload->errors.items[i]);
         }
@@ -108,6 +123,7 @@ static void resume(Reload *reload, const KeelObjects *worlds) {
             keel_engine_fail(reload->engine, &error);
         }
     }
+    keel_lifetimes_for_each_world(reload->engine, rebuild_templates);
     keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.has_arrivals = true});
 }
 

@@ -407,6 +407,26 @@ TEST(assets_keep_their_identity_when_content_reloads) {
     assert_string_equal(logged.chars + strlen(logged.chars) - 3, "ms\n");
 }
 
+#define RECRUIT(processors)                                                                        \
+    "{\"$type\": \"EntityConfig\", \"id\": \"recruit\", \"traits\": [{\"$type\": "                 \
+    "\"FragmentsTrait\", \"processors\": [" processors "]}]}"
+
+TEST(a_traits_new_processor_starts_without_another_spawn) {
+    for (int with_code = 0; with_code < 2; with_code++) {
+        stop(state);
+        start(state);
+        test_write(project, "content/recruit.json", RECRUIT(""));
+        assert_string_equal(try_reload((KeelReloadDesc){.content = true}), "");
+        keel_entity_spawn_many(world, keel_asset_find(engine, KeelEntityConfig, "recruit"),
+                               KEEL_NO_VALUES, 1, NULL);
+        test_write(project, "content/recruit.json", RECRUIT("\"drill\""));
+        assert_string_equal(
+            with_code ? try_version(2) : try_reload((KeelReloadDesc){.content = true}), "");
+        assert_true(keel_engine_step(engine));
+        assert_contains(logged.chars, with_code ? "drill 2" : "drill 1");
+    }
+}
+
 TEST(bad_content_leaves_the_old) {
     KeelEntityConfig *config = keel_asset_find(engine, KeelEntityConfig, "soldier");
     const KeelAny *fragments = config->fragments.items;
@@ -519,6 +539,7 @@ int main(void) {
         RELOAD_TEST(a_raw_callback_keeps_its_old_library_until_it_is_let_go),
         RELOAD_TEST(retained_code_keeps_its_old_library_too),
         RELOAD_TEST(assets_keep_their_identity_when_content_reloads),
+        RELOAD_TEST(a_traits_new_processor_starts_without_another_spawn),
         RELOAD_TEST(bad_content_leaves_the_old),
         RELOAD_TEST(an_engine_that_watches_reloads_by_itself),
         RELOAD_TEST(an_engine_that_did_not_ask_cannot_reload),

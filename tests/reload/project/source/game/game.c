@@ -144,6 +144,11 @@ static void report(Weather *weather) {
     weather->version = 10 * base_version() + VERSION;
 }
 
+KEEL_PROCESSOR(manual)
+static void drill(void) {
+    keel_log(KEEL_LOG_INFO, "drill %d", VERSION);
+}
+
 KEEL_OBSERVER(add = Leash)
 static void count_leash(Weather *weather) {
     weather->observed += VERSION;
