@@ -7,22 +7,41 @@ enum {
     COUNTERS = 4096,
 };
 
-/// One for each page of code, and for those that lie a multiple of 16 MiB away. That needs no lock,
-/// and a false match only keeps a library loaded for longer.
-static atomic_int_least32_t uses[COUNTERS];
+typedef struct PageUses {
+    atomic_uintptr_t page; ///< 0 until a page claims the counter, which it then keeps.
+    atomic_int_least32_t count;
+} PageUses;
+
+/// A hash table that only grows, and so needs no lock.
+static PageUses uses[COUNTERS];
+
+/// The uses in pages that found the table full.
+static atomic_int_least32_t other_uses;
+
+static atomic_int_least32_t *counter_of(uintptr_t page) {
+    for (uintptr_t probe = page; probe < page + COUNTERS; probe++) {
+        PageUses *slot = &uses[probe % COUNTERS];
+        uintptr_t owner = atomic_load_explicit(&slot->page, memory_order_relaxed);
+        bool is_claimed = owner == 0 && atomic_compare_exchange_strong(&slot->page, &owner, page);
+        if (is_claimed || owner == page) {
+            return &slot->count;
+        }
+    }
+    return &other_uses;
+}
 
 void keel_code_count_use(uintptr_t address, int32_t change) {
     if (address) {
-        atomic_fetch_add_explicit(&uses[address / PAGE_BYTES % COUNTERS], change,
-                                  memory_order_acq_rel);
+        atomic_fetch_add_explicit(counter_of(address / PAGE_BYTES), change, memory_order_acq_rel);
     }
 }
 
 bool keel_code_is_retained(uintptr_t begin, uintptr_t end) {
-    for (uintptr_t page = begin / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
-        if (atomic_load_explicit(&uses[page % COUNTERS], memory_order_acquire) > 0) {
+    for (size_t i = 0; i < COUNTERS; i++) {
+        uintptr_t address = atomic_load(&uses[i].page) * PAGE_BYTES;
+        if (address + PAGE_BYTES > begin && address < end && atomic_load(&uses[i].count) > 0) {
             return true;
         }
     }
-    return false;
+    return begin < end && atomic_load(&other_uses) > 0;
 }

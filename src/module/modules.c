@@ -2,6 +2,7 @@
 #include "module/modules_state.h"
 #include "module/program_modules.h"
 
+#include <keel/core/code.h>
 #include <keel/core/memory.h>
 #include <keel/core/platform/path.h>
 #include <keel/core/suggest.h>
@@ -42,11 +43,20 @@ static bool load_module(KeelModules *modules, const char *name, KeelError *error
     return true;
 }
 
+void keel_modules_drop_library(KeelModules *modules, KeelLibrary *library) {
+    KeelLibraryExtent extent = library ? keel_library_extent(library) : (KeelLibraryExtent){0};
+    if (keel_code_is_retained(extent.begin, extent.end)) {
+        keel_array_add(&modules->retired, (RetiredLibrary){library, extent, false});
+    } else {
+        keel_library_close(library);
+    }
+}
+
 static void unload_at(KeelModules *modules, size_t index) {
     LoadedModule module = modules->loaded.items[index];
     keel_array_remove(&modules->loaded, index);
     keel_type_unregister_module(module.registration);
-    keel_library_close(module.library);
+    keel_modules_drop_library(modules, module.library);
 }
 
 static void unload_down_to(KeelModules *modules, size_t count) {

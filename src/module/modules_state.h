@@ -47,3 +47,6 @@ void keel_modules_start_module(KeelModules *modules, const char *name);
 
 /// Runs the shutdown hooks of a module, if it has started.
 void keel_modules_stop_module(KeelModules *modules, const char *name);
+
+/// Closes a library, which may be null, or retires it if some of its code is retained.
+void keel_modules_drop_library(KeelModules *modules, KeelLibrary *library);

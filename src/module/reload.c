@@ -209,16 +209,6 @@ static void close_old_libraries(const KeelModuleReload *reload) {
     }
 }
 
-/// Its start-up may have run, and handed out a callback.
-static void drop_new_library(KeelModules *modules, KeelLibrary *library) {
-    KeelLibraryExtent extent = library ? keel_library_extent(library) : (KeelLibraryExtent){0};
-    if (keel_code_is_retained(extent.begin, extent.end)) {
-        keel_array_add(&modules->retired, (RetiredLibrary){library, extent, false});
-    } else {
-        keel_library_close(library);
-    }
-}
-
 void keel_module_reload_free(KeelModuleReload *reload) {
     if (!reload) {
         return;
@@ -228,7 +218,8 @@ void keel_module_reload_free(KeelModuleReload *reload) {
         close_old_libraries(reload);
     }
     for (size_t i = reload->others.count; !reload->is_switched && i-- > 0;) {
-        drop_new_library(reload->modules, reload->others.items[i].library);
+        // Its start-up may have run, and handed out a callback.
+        keel_modules_drop_library(reload->modules, reload->others.items[i].library);
     }
     keel_array_free(&reload->old);
     keel_array_free(&reload->others);

@@ -390,6 +390,24 @@ static float value_in(const KeelEntityConfig *config) {
     return FIELD(float, "Health", config->fragments.items[0].data, "value");
 }
 
+TEST(retained_code_outlasts_the_unloading_of_its_module) {
+    const KeelProcessorDesc *desc = keel_function_find("game.wound", NULL)->details;
+    KeelLoop *loop = desc->loop;
+    keel_code_retain(loop);
+    assert_true(keel_engine_unload_module(engine, "game", NULL));
+    assert_int_equal(mapped_libraries(), 2);
+    keel_code_release(loop);
+}
+
+TEST(retained_code_holds_no_other_library) {
+    const KeelProcessorDesc *desc = keel_function_find("game.wound", NULL)->details;
+    uintptr_t far_away = (uintptr_t)desc->loop ^ (UINT64_C(1) << 40);
+    keel_code_retain(far_away);
+    reload_to(1);
+    keel_code_release(far_away);
+    assert_int_equal(mapped_libraries(), 2);
+}
+
 TEST(assets_keep_their_identity_when_content_reloads) {
     KeelEntityConfig *config = keel_asset_find(engine, KeelEntityConfig, "soldier");
     KeelEntityConfig *made = keel_object_new(engine, KeelEntityConfig);
@@ -538,6 +556,8 @@ int main(void) {
         RELOAD_TEST(a_dependant_alone_binds_to_the_latest_of_what_it_needs),
         RELOAD_TEST(a_raw_callback_keeps_its_old_library_until_it_is_let_go),
         RELOAD_TEST(retained_code_keeps_its_old_library_too),
+        RELOAD_TEST(retained_code_outlasts_the_unloading_of_its_module),
+        RELOAD_TEST(retained_code_holds_no_other_library),
         RELOAD_TEST(assets_keep_their_identity_when_content_reloads),
         RELOAD_TEST(a_traits_new_processor_starts_without_another_spawn),
         RELOAD_TEST(bad_content_leaves_the_old),

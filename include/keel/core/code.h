@@ -1,4 +1,4 @@
-/// Keeps the code of a raw callback loaded when its module is reloaded.
+/// Keeps the code of a raw callback loaded when its module is reloaded or unloaded.
 ///
 /// Keel does this for the callbacks that it is given. Do it for one that you hand to another
 /// library. Any thread may call these.
@@ -17,7 +17,8 @@ KEEL_BEGIN_DECLARATIONS
 /// What those two call.
 KEEL_API void keel_code_count_use(uintptr_t address, int32_t change);
 
-/// Whether a retained function may lie from `begin` up to `end`. It errs towards yes.
+/// Whether a retained function lies in the pages from `begin` up to `end`. Once thousands of pages
+/// have held one, it may err towards yes.
 KEEL_API bool keel_code_is_retained(uintptr_t begin, uintptr_t end);
 
 KEEL_END_DECLARATIONS
