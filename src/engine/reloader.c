@@ -59,6 +59,7 @@ static void note_changes(Reloader *reloader) {
         const KeelString *path = &paths.items[i];
         if (keel_string_ends_with(path, ".so")) {
             reloader->code_changed = keel_clock_seconds();
+            reloader->awaits_linker = false;
         } else if (keel_string_ends_with(path, ".json") || keel_string_ends_with(path, "/")) {
             reloader->content_changed = keel_clock_seconds();
         }
@@ -96,8 +97,9 @@ void keel_reloader_poll(KeelEngine *engine) {
         return;
     }
     KeelBuildProgress progress = keel_modules_build_progress(engine->state->modules);
-    if (progress == KEEL_BUILD_WRITING && has_code &&
-        now < reloader->code_changed + LINKING_SECONDS) {
+    // A library looks whole a little before its linker has done with it.
+    reloader->awaits_linker |= progress == KEEL_BUILD_WRITING;
+    if (reloader->awaits_linker && has_code && now < reloader->code_changed + LINKING_SECONDS) {
         return;
     }
     reloader->code_changed = reloader->content_changed = 0;

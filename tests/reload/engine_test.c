@@ -482,6 +482,27 @@ TEST(an_engine_that_watches_reloads_by_itself) {
     assert_int_equal(running_version(), 22);
 }
 
+TEST(a_library_is_not_taken_until_its_linker_closes_it) {
+    stop(state);
+    start_in_mode(KEEL_RELOAD_ON_CHANGE);
+    KeelString bytes = {0};
+    assert_true(keel_file_read(VERSIONS "/version1/keel_module_game.so", &bytes, NULL));
+    const char *path = test_format("%s/keel_module_game.so", libraries);
+    double started = keel_clock_seconds();
+    remove(path);
+    FILE *file = fopen(path, "wb");
+    keel_engine_tick(engine, 0);
+    fwrite(bytes.chars, 1, bytes.length, file);
+    fflush(file);
+    keel_engine_tick(engine, 0);
+    // The engine waits for a linker for a second.
+    bool was_patient = !strstr(logged.chars, "reloaded") || keel_clock_seconds() - started > 0.9;
+    fclose(file);
+    keel_string_free(&bytes);
+    assert_true(was_patient);
+    step_until_logged("reloaded game");
+}
+
 TEST(an_engine_that_did_not_ask_cannot_reload) {
     stop(state);
     start_in_mode(KEEL_RELOAD_NEVER);
@@ -562,6 +583,7 @@ int main(void) {
         RELOAD_TEST(a_traits_new_processor_starts_without_another_spawn),
         RELOAD_TEST(bad_content_leaves_the_old),
         RELOAD_TEST(an_engine_that_watches_reloads_by_itself),
+        RELOAD_TEST(a_library_is_not_taken_until_its_linker_closes_it),
         RELOAD_TEST(an_engine_that_did_not_ask_cannot_reload),
         RELOAD_TEST(many_reloads_leak_nothing),
     };
