@@ -2,6 +2,7 @@
 #include "support/program.h"
 
 #include <keel/core/platform/file.h>
+#include <keel/core/platform/process.h>
 
 #include <math.h>
 #include <stb_image.h>
@@ -256,6 +257,17 @@ TEST(an_output_never_replaces_another_file_of_the_run) {
     assert_string_equal(test_read(".", "scenario"), "version 1\n" ROUND_THE_WALL);
 }
 
+TEST(clangd_finds_no_fault_in_the_header) {
+    KeelString clangd = keel_process_find_program("clangd");
+    bool is_installed = clangd.length > 0;
+    keel_string_free(&clangd);
+    if (!is_installed) {
+        skip();
+    }
+    run(0, "--frames", "0", "--set", "Crowd.agents=1");
+    assert_exits(0, "clangd", test_format("--check=%s/source/crowd/crowd.h", project));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(by_default_100000_agents_cross_a_generated_city),
@@ -273,6 +285,7 @@ int main(void) {
         IN_NEW_FOLDER(the_report_is_partial_after_ten_frames),
         IN_NEW_FOLDER(a_crowd_without_its_content_says_so),
         IN_NEW_FOLDER(an_output_never_replaces_another_file_of_the_run),
+        IN_NEW_FOLDER(clangd_finds_no_fault_in_the_header),
     };
     return cmocka_run_group_tests(tests, copy_sample, NULL);
 }

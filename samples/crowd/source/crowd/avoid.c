@@ -31,6 +31,10 @@ static Pressure feel(const KeelSpatialGrid *grid, KeelEntity agent, Position at,
     return pressure;
 }
 
+static KeelCell cell_at(Position position) {
+    return (KeelCell){(int32_t)floorf(position.x), (int32_t)floorf(position.y)};
+}
+
 /// Whether the box between two places is all one terrain.
 static bool is_clear(const KeelGrid *grid, Position from, Position to) {
     KeelCell low = cell_at((Position){fminf(from.x, to.x), fminf(from.y, to.y)});

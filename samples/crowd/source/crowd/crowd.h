@@ -4,8 +4,6 @@
 #include <keel/keel.h>
 #include <navigation.h>
 
-#include <math.h>
-
 /// Where an agent is, in cells. The middle of the top left cell is (0.5, 0.5).
 KEEL_STRUCT(fragment)
 typedef struct Position {
@@ -96,14 +94,7 @@ typedef struct Crowd {
 } Crowd;
 
 /// The middle of a cell.
-static inline Position middle_of(KeelCell cell) {
-    return (Position){(float)cell.x + 0.5F, (float)cell.y + 0.5F};
-}
-
-/// The cell that a position lies in.
-static inline KeelCell cell_at(Position position) {
-    return (KeelCell){(int32_t)floorf(position.x), (int32_t)floorf(position.y)};
-}
+Position middle_of(KeelCell cell);
 
 /// Moves an agent, and counts the distance.
 void step_to(Position *position, Walker *walker, Position next);

@@ -8,6 +8,10 @@ static double distance_between(Position a, Position b) {
     return sqrt(x * x + y * y);
 }
 
+Position middle_of(KeelCell cell) {
+    return (Position){(float)cell.x + 0.5F, (float)cell.y + 0.5F};
+}
+
 void step_to(Position *position, Walker *walker, Position next) {
     walker->distance += distance_between(*position, next);
     *position = next;
