@@ -76,14 +76,27 @@ static KEEL_NO_INLINE void report_unknown_type(KeelReader *reader, const char *n
                 keel_suggestion_text(&suggestion));
 }
 
+static KEEL_NO_INLINE void report_unfit_type(KeelReader *reader, const KeelType *type,
+                                             const KeelType *base, KeelPlace place) {
+    KeelString text = keel_string_format(PREFIX "%s", type->name);
+    const KeelType *hidden = keel_type_find(text.chars);
+    keel_string_clear(&text);
+    if (hidden && keel_type_is_a(hidden, base)) {
+        keel_string_append_format(&text, "; for Keel's own, write \"%s\"", hidden->name);
+    }
+    keel_report(&reader->report, KEEL_ERROR_TYPE, place,
+                "%s does not fit here, because it is not a %s%s", type->name, base->name,
+                keel_string_chars(&text));
+    keel_string_free(&text);
+}
+
 const KeelType *keel_lookup_type(KeelReader *reader, const char *name, const KeelType *base,
                                  KeelPlace place) {
     const KeelType *type = keel_lookup_type_quietly(reader, name);
     if (!type) {
         report_unknown_type(reader, name, base, place);
     } else if (base && !keel_type_is_a(type, base)) {
-        keel_report(&reader->report, KEEL_ERROR_TYPE, place,
-                    "%s does not fit here, because it is not a %s", type->name, base->name);
+        report_unfit_type(reader, type, base, place);
         return NULL;
     }
     return type;

@@ -210,6 +210,7 @@ TEST(a_parameter_that_is_no_part_of_a_query_is_refused) {
          "KEEL_STRUCT(fragment)"},
         {"KEEL_PROCESSOR() void f(Hit *@a);", "is a Hit, which is not a fragment"},
         {"KEEL_PROCESSOR() void f(float @a);", "which is not a fragment"},
+        {"KEEL_PROCESSOR() void f(Place *a, float @delta);", "time is in 'const KeelFrame *'"},
         {"KEEL_PROCESSOR() void f(Place @a);", "write 'const Place *'"},
         {"KEEL_PROCESSOR() void f(Dead *@a);", "add 'with = Dead'"},
         {"KEEL_PROCESSOR() void f(Pet *@a);", "not a world subsystem"},

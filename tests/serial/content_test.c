@@ -205,6 +205,7 @@ TEST(a_badly_declared_asset_is_refused) {
         {"3", "expected an asset"},
         {"{'id': 'a'}", "needs a \"$type\""},
         {"{'$type': 'Weather', 'id': 'a'}", "not a KeelAsset"},
+        {"{'$type': 'TestCave', 'id': 'a'}", "write \"KeelTestCave\""},
         {"{'$type': 'Asset', 'id': 'a'}", "abstract"},
         {"{'$type': 'Creature'}", "needs an \"id\""},
         {"{'$type': 'Creature', 'id': ''}", "cannot be empty"},

@@ -108,6 +108,17 @@ typedef struct KeelTestValley {
 } KeelTestValley;
 
 KEEL_CLASS()
+typedef struct KeelTestCave {
+    KeelAsset base;
+} KeelTestCave;
+
+/// It hides the short name of `KeelTestCave`.
+KEEL_STRUCT()
+typedef struct TestCave {
+    int32_t depth;
+} TestCave;
+
+KEEL_CLASS()
 typedef struct Weather {
     KeelObject base;
     KEEL_PROPERTY(default = 25, min = 0)

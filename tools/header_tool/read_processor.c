@@ -128,9 +128,10 @@ static const char *read_by_value(const Reader *reader, const Function *function,
     if (known && known->kind != KEEL_KIND_ENUM) {
         return text_format("is passed by value; write 'const %s *' to read it", known->name);
     }
+    bool is_real = type.kind == CXType_Float || type.kind == CXType_Double;
     return text_format("has the type %s, which is not a fragment; put it in a fragment or a "
-                       "subsystem, and take a pointer to that",
-                       type_spelling(type));
+                       "subsystem, and take a pointer to that%s",
+                       type_spelling(type), is_real ? " (time is in 'const KeelFrame *')" : "");
 }
 
 static const char *read_service(const Function *function, Argument *argument) {
