@@ -81,6 +81,20 @@ static void end_leaving_classes(const Reload *reload) {
     exchange_code(reload);
 }
 
+/// The migration's report tells only of those that are gone.
+static void log_ended_subsystems(const Reload *reload) {
+    for (size_t i = 0; i < reload->ending.count; i++) {
+        const KeelType *type = reload->ending.items[i];
+        if (type->kind == KEEL_KIND_CLASS) {
+            KeelPlace place = type->notes.place;
+            keel_log_at(KEEL_LOG_WARNING, place.file, place.line, place.column,
+                        "the subsystem %s has ended, and its values with it: it has another base "
+                        "now, or is abstract",
+                        type->name);
+        }
+    }
+}
+
 static void log_losses(const KeelChanges *report) {
     for (size_t i = 0; i < report->count; i++) {
         const KeelChange *change = &report->items[i];
@@ -151,6 +165,7 @@ static bool replace_code(Reload *reload) {
     }
     if (reload->gone.count + reload->ending.count > 0) {
         end_leaving_classes(reload);
+        log_ended_subsystems(reload);
     }
     KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     migrate(reload, &worlds);

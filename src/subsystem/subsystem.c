@@ -154,8 +154,31 @@ static void remove_classes(State *state, const KeelTypeList *leaving) {
     file_members(state);
 }
 
+static bool was_named(const KeelType *type, const char *name) {
+    const char *const *former = type->notes.was;
+    while (former && *former && strcmp(*former, name) != 0) {
+        former++;
+    }
+    return former && *former;
+}
+
+static void follow_base(State *state) {
+    if (state->base->kind != KEEL_KIND_UNDEFINED) {
+        return;
+    }
+    KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelSubsystem));
+    for (size_t i = 0; i < classes.count; i++) {
+        if (was_named(classes.items[i], state->base->name)) {
+            state->base = classes.items[i];
+            break;
+        }
+    }
+    keel_free(classes.items);
+}
+
 /// A reload that renames a class keeps its objects.
 static void follow_renames(State *state) {
+    follow_base(state);
     for (size_t i = 0; i < state->initialized.count; i++) {
         const KeelType **type = &state->initialized.items[i];
         *type = keel_object_type(find_member(state, *type)->subsystem);

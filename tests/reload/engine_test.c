@@ -281,6 +281,23 @@ TEST(subsystems_and_objects_come_and_go_with_their_classes) {
                      12);
 }
 
+TEST(a_subsystem_with_another_lifetime_starts_afresh_with_a_warning) {
+    reload_to(2);
+    assert_contains(logged.chars, "the subsystem Almanac has ended");
+    assert_null(keel_world_subsystem_type(world, type("Almanac")));
+    assert_non_null(keel_engine_subsystem_type(engine, type("Almanac")));
+}
+
+TEST(a_collection_follows_its_base_to_a_new_name) {
+    KeelSubsystemCollection guilds = {0};
+    keel_subsystems_initialize(&guilds,
+                               &(KeelSubsystemsDesc){.owner = engine, .base = type("Guild")});
+    reload_to(2);
+    keel_subsystems_refresh(&guilds, &(KeelClassChange){.has_arrivals = true});
+    assert_non_null(keel_subsystems_get_type(&guilds, type("Millers")));
+    keel_subsystems_deinitialize(&guilds);
+}
+
 TEST(observers_are_found_and_processor_classes_configured_again) {
     new_entity("Leash", "Health");
     running_version();
@@ -568,6 +585,8 @@ int main(void) {
         RELOAD_TEST(chunk_and_shared_fragments_and_tags_migrate),
         RELOAD_TEST(class_defaults_follow_the_source_unless_they_were_given),
         RELOAD_TEST(subsystems_and_objects_come_and_go_with_their_classes),
+        RELOAD_TEST(a_subsystem_with_another_lifetime_starts_afresh_with_a_warning),
+        RELOAD_TEST(a_collection_follows_its_base_to_a_new_name),
         RELOAD_TEST(observers_are_found_and_processor_classes_configured_again),
         RELOAD_TEST(a_value_that_no_longer_fits_keeps_the_old_code),
         RELOAD_TEST(a_schedule_that_cannot_be_solved_keeps_the_old_code),

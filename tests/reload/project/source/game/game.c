@@ -199,6 +199,21 @@ typedef struct Accounts {
     KeelEngineSubsystem base;
     int32_t coins;
 } Accounts;
+
+KEEL_CLASS()
+typedef struct Almanac {
+    KeelEngineSubsystem base;
+} Almanac;
+
+KEEL_CLASS(abstract, was = Guild)
+typedef struct League {
+    KeelSubsystem base;
+} League;
+
+KEEL_CLASS()
+typedef struct Millers {
+    League base;
+} Millers;
 #else
 KEEL_CLASS()
 typedef struct Drought {
@@ -222,6 +237,16 @@ typedef struct Ledger {
     KeelEngineSubsystem base;
     int32_t coins;
 } Ledger;
+
+KEEL_CLASS()
+typedef struct Almanac {
+    KeelWorldSubsystem base;
+} Almanac;
+
+KEEL_CLASS(abstract)
+typedef struct Guild {
+    KeelSubsystem base;
+} Guild;
 #endif
 
 KEEL_STARTUP()
