@@ -31,15 +31,15 @@ SharedValue *keel_shared_values_find(const SharedValues *values, const KeelType 
     return found && (*found)->type == type ? *found : NULL;
 }
 
-// No order depends on this hash, and by class alone all constants that differ in an object would
-// collide.
+// No order depends on this hash. With the one that is saved, all constants that differ only in an
+// object or in an unsaved field would collide.
 static uint64_t hash_address(void *context, const void *object) {
     (void)context;
     return keel_hash_scramble((uintptr_t)object);
 }
 
 static uint64_t hash_constant(const KeelType *type, const void *data) {
-    const KeelObjectHasher by_address = {hash_address, NULL};
+    const KeelObjectHasher by_address = {.hash = hash_address, .covers_unsaved = true};
     return keel_hash_mix(keel_value_hash(type, data, &by_address), type->id);
 }
 

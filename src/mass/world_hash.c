@@ -58,7 +58,7 @@ static uint64_t hash_entity(Hasher *hasher, Row row) {
 uint64_t keel_world_hash(const KeelWorld *world) {
     const World *state = keel_world_state(world, "keel_world_hash");
     const Storage *storage = &state->storage;
-    Hasher hasher = {.objects = {meet_object, &hasher}};
+    Hasher hasher = {.objects = {.hash = meet_object, .context = &hasher}};
     for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
         const KeelSubsystem *subsystem = keel_subsystems_at(&state->subsystems, i);
         if (keel_object_type(subsystem) != KEEL_TYPE(KeelSpatialGrid)) { // It is only an index.

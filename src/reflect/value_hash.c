@@ -96,7 +96,9 @@ static KEEL_NO_INLINE uint64_t hash_by_kind(const KeelType *type, const void *va
     case KEEL_KIND_MAP:
         return hash_map(type, value, objects);
     default:
-        return hash_spans(&type->state->hashed, value, objects);
+        return hash_spans(objects && objects->covers_unsaved ? &type->state->compared
+                                                             : &type->state->hashed,
+                          value, objects);
     }
 }
 

@@ -255,6 +255,19 @@ TEST(padding_never_counts_and_transient_and_ignored_fields_are_not_hashed) {
     assert_null(keel_type_find_property(type, "handle"));
 }
 
+TEST(a_hash_for_a_table_tells_apart_values_that_differ_only_in_what_is_not_saved) {
+    const KeelType *type = KEEL_TYPE(Cache);
+    const KeelObjectHasher whole = {.covers_unsaved = true};
+    Cache a, b;
+    memset(&a, 0, sizeof a);
+    memset(&b, 0, sizeof b);
+    ((char *)&b)[1] = 1;
+    uint64_t hash = keel_value_hash(type, &a, &whole);
+    assert_int_equal(keel_value_hash(type, &b, &whole), hash);
+    assert_int_not_equal(keel_value_hash(type, &(Cache){.scratch = 1}, &whole), hash);
+    assert_int_not_equal(keel_value_hash(type, &(Cache){.handle = &a}, &whole), hash);
+}
+
 TEST(floats_compare_by_their_bits) {
     assert_true(alike(KEEL_TYPE(float), &(float){NAN}, &(float){NAN}));
     assert_true(unlike(KEEL_TYPE(double), &(double){0.0}, &(double){-0.0}));
@@ -405,6 +418,8 @@ int main(void) {
         cmocka_unit_test(each_field_counts_in_equality_and_in_the_hash),
         cmocka_unit_test(plain_values_of_every_small_size_are_copied_and_compared_whole),
         cmocka_unit_test(padding_never_counts_and_transient_and_ignored_fields_are_not_hashed),
+        cmocka_unit_test(
+            a_hash_for_a_table_tells_apart_values_that_differ_only_in_what_is_not_saved),
         cmocka_unit_test(floats_compare_by_their_bits),
         cmocka_unit_test(
             the_order_of_a_map_does_not_count_but_its_pairing_does_and_a_copy_keeps_it),

@@ -75,6 +75,9 @@ KEEL_API bool keel_value_equal(const KeelType *type, const void *a, const void *
 typedef struct KeelObjectHasher {
     uint64_t (*hash)(void *context, const void *object);
     void *context;
+    /// Transient and ignored fields count too, as in `keel_value_equal`: for a table of values
+    /// within one process.
+    bool covers_unsaved;
 } KeelObjectHasher;
 
 /// A hash of what would be saved, the same in every process. Equal values hash alike. With null
