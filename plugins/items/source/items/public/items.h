@@ -2,5 +2,6 @@
 #pragma once
 
 #include <items/capabilities.h>
-#include <items/database.h>
+#include <items/command.h>
+#include <items/crafting.h>
 #include <items/standard_effects.h>
