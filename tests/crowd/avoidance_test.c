@@ -59,7 +59,9 @@ static Positions positions_in(KeelWorld *world) {
     }
     keel_query_free(agents);
     for (size_t i = 0; i < positions.count; i++) {
-        assert_int_equal(keel_grid_get(grid, cell_at(positions.items[i])), KEEL_TERRAIN_GROUND);
+        KeelCell cell = {(int32_t)floorf(positions.items[i].x),
+                         (int32_t)floorf(positions.items[i].y)};
+        assert_int_equal(keel_grid_get(grid, cell), KEEL_TERRAIN_GROUND);
     }
     return positions;
 }
