@@ -5,6 +5,7 @@
 #include <keel/core/memory.h>
 #include <keel/core/platform/clock.h>
 #include <keel/core/platform/path.h>
+#include <keel/serial/content.h>
 #include <keel/module/module_reload.h>
 
 /// An editor may save by moving the old file away first, and its assets must not seem to be gone.
@@ -60,7 +61,7 @@ static void note_changes(Reloader *reloader) {
         if (keel_string_ends_with(path, ".so")) {
             reloader->code_changed = keel_clock_seconds();
             reloader->awaits_linker = false;
-        } else if (keel_string_ends_with(path, ".json") || keel_string_ends_with(path, "/")) {
+        } else if (keel_content_is_file(path->chars) || keel_string_ends_with(path, "/")) {
             reloader->content_changed = keel_clock_seconds();
         }
     }

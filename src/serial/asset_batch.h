@@ -20,6 +20,8 @@ typedef enum KeelAssetState {
 typedef struct KeelAssetEntry {
     KeelAsset *asset;
     const KeelNode *node;
+    struct KeelBakedRecord *baked; ///< If not null it has the values, and `node` has no members.
+    KEEL_ARRAY(const KeelNode *) patches; ///< Read after `node`, in this order.
     KeelAsset *parent;
     struct KeelAssetEntry *parent_entry; ///< Null too if the parent is from an earlier load.
     KeelAssetState state;
@@ -48,6 +50,13 @@ typedef struct KeelAssetBatch {
 
 /// Makes the asset that `node` describes, with only its id, in `reader->batch`.
 void keel_batch_declare(KeelReader *reader, const KeelNode *node);
+/// Likewise for a baked asset. `node` is the place of its file.
+void keel_batch_declare_baked(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                              KeelName id, struct KeelBakedRecord *record);
+/// The asset's id, as its file spells it.
+const char *keel_entry_id(const KeelAssetEntry *entry);
+/// The last `parent` that the asset or its patches give, or null.
+const KeelNode *keel_entry_parent_node(const KeelAssetEntry *entry);
 /// Finds the parents once all assets are declared, and reports and cuts their cycles.
 void keel_batch_link_parents(KeelReader *reader);
 /// The batch's asset of that family and id, or null.

@@ -6,6 +6,8 @@
 
 #include <keel/core/memory.h>
 
+#include <string.h>
+
 enum {
     LONGEST_PRINTED_CYCLE = 600
 };
@@ -28,10 +30,25 @@ KeelAssetEntry *keel_batch_entry_of(const KeelAssetBatch *batch, const void *obj
     return entry && entry->asset == asset ? entry : NULL;
 }
 
+const char *keel_entry_id(const KeelAssetEntry *entry) {
+    return entry->baked ? keel_name_chars(entry->asset->id)
+                        : keel_node_member(entry->node, "id")->text;
+}
+
+const KeelNode *keel_entry_parent_node(const KeelAssetEntry *entry) {
+    for (size_t i = entry->patches.count; i-- > 0;) {
+        const KeelNode *parent = keel_node_member(entry->patches.items[i], KEEL_PARENT_KEY);
+        if (parent) {
+            return parent;
+        }
+    }
+    return keel_node_member(entry->node, KEEL_PARENT_KEY);
+}
+
 void keel_batch_set_subject(KeelReader *reader, const KeelAssetEntry *entry) {
     bool has_id = entry && !keel_name_is_none(entry->asset->id);
     reader->report.subject_kind = has_id ? keel_object_type(entry->asset)->name : NULL;
-    reader->report.subject = has_id ? keel_node_member(entry->node, "id")->text : NULL;
+    reader->report.subject = has_id ? keel_entry_id(entry) : NULL;
 }
 
 static const KeelType *read_class(KeelReader *reader, const KeelNode *node) {
@@ -64,26 +81,87 @@ static KeelName read_id(KeelReader *reader, const KeelNode *node) {
     return id;
 }
 
-// Gives the id to the entry that is about to be added.
-static bool claim_id(KeelReader *reader, const KeelNode *node, const KeelType *family,
-                     KeelName id) {
-    KeelAssetBatch *batch = reader->batch;
+static KeelPlace place_of_id(const KeelNode *node) {
     const KeelNode *id_node = keel_node_member(node, "id");
-    const KeelAssetEntry *first = find_entry(batch, family, id);
+    return keel_node_place(id_node ? id_node : node);
+}
+
+static bool report_taken_id(KeelReader *reader, const KeelAssetEntry *entry,
+                            const KeelAssetEntry *first) {
+    KeelPlace place = place_of_id(first->node);
+    KeelString line = place.line ? keel_string_format(":%u:%u", place.line, place.column)
+                                 : (KeelString){0};
+    keel_report(&reader->report, KEEL_ERROR_DUPLICATE, place_of_id(entry->node),
+                "the id \"%s\" appears twice; the first is at %s%s; to change that one, add "
+                "\"" KEEL_OVERRIDE_KEY "\": \"patch\" or \"replace\"",
+                keel_entry_id(entry), place.file, keel_string_chars(&line));
+    keel_string_free(&line);
+    return false;
+}
+
+// Gives the id to the entry that is about to be added.
+static bool claim_id(KeelReader *reader, const KeelAssetEntry *entry) {
+    KeelAssetBatch *batch = reader->batch;
+    const KeelType *family = keel_asset_family(keel_object_type(entry->asset));
+    const KeelAssetEntry *first = find_entry(batch, family, entry->asset->id);
     if (first) {
-        return keel_report_repeat(&reader->report, "id", id_node->text,
-                                  keel_node_place(keel_node_member(first->node, "id")),
-                                  keel_node_place(id_node));
+        return report_taken_id(reader, entry, first);
     }
     if (keel_asset_count(reader->outer) > 0 &&
-        keel_asset_find_type(reader->outer, family, id_node->text)) {
-        return keel_report(&reader->report, KEEL_ERROR_DUPLICATE, keel_node_place(id_node),
+        keel_asset_find_type(reader->outer, family, keel_entry_id(entry))) {
+        return keel_report(&reader->report, KEEL_ERROR_DUPLICATE, place_of_id(entry->node),
                            "a %s with the id \"%s\" is already loaded", family->name,
-                           id_node->text);
+                           keel_entry_id(entry));
     }
-    keel_map_add(&batch->positions, ((KeelBatchKey){family->id, id}),
+    keel_map_add(&batch->positions, ((KeelBatchKey){family->id, entry->asset->id}),
                  (uint32_t)batch->entries.count);
     return true;
+}
+
+static KeelAssetEntry make_entry(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                                 KeelName id) {
+    KeelAsset *former = keel_former_assets_claim(reader->batch->former, type, id);
+    KeelAssetEntry entry = {
+        .asset = former ? former : keel_object_new_or_panic(reader->outer, type),
+        .node = node,
+        .untouched = !former,
+    };
+    entry.asset->id = id;
+    entry.asset->is_content = true;
+    return entry;
+}
+
+static void replace(KeelReader *reader, KeelAssetEntry *entry, const KeelNode *node,
+                    const KeelType *type) {
+    keel_array_free(&entry->patches);
+    if (type != keel_object_type(entry->asset)) {
+        *entry = make_entry(reader, node, type, entry->asset->id);
+    }
+    entry->node = node;
+    entry->baked = NULL;
+}
+
+static void declare_override(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                             KeelName id) {
+    const KeelNode *manner = keel_node_member(node, KEEL_OVERRIDE_KEY);
+    const char *word = keel_node_string(manner);
+    KeelAssetEntry *entry = find_entry(reader->batch, keel_asset_family(type), id);
+    if (!word || (strcmp(word, "patch") != 0 && strcmp(word, "replace") != 0)) {
+        keel_report_mismatch(&reader->report, manner, "\"patch\" or \"replace\"");
+    } else if (!entry) {
+        keel_report(&reader->report, KEEL_ERROR_NOT_FOUND, place_of_id(node),
+                    "there is no earlier %s \"%s\" to %s; check the id, and that this plugin "
+                    "depends on the one that defines it",
+                    keel_asset_family(type)->name, keel_name_chars(id), word);
+    } else if (strcmp(word, "replace") == 0) {
+        replace(reader, entry, node, type);
+    } else if (keel_object_is_type(entry->asset, type)) {
+        keel_array_add(&entry->patches, node);
+    } else {
+        keel_report(&reader->report, KEEL_ERROR_TYPE, keel_node_place(manner),
+                    "a patch cannot turn the %s \"%s\" into a %s; use \"replace\"",
+                    keel_object_type(entry->asset)->name, keel_entry_id(entry), type->name);
+    }
 }
 
 void keel_batch_declare(KeelReader *reader, const KeelNode *node) {
@@ -99,18 +177,23 @@ void keel_batch_declare(KeelReader *reader, const KeelNode *node) {
         if (has_id) {
             keel_set_add(&reader->batch->untyped_ids, id);
         }
-        return;
+    } else if (has_id && keel_node_member(node, KEEL_OVERRIDE_KEY)) {
+        declare_override(reader, node, type, id);
+    } else {
+        KeelAssetEntry entry = make_entry(reader, node, type, id);
+        entry.misdeclared = !has_id || !claim_id(reader, &entry);
+        keel_array_add(&reader->batch->entries, entry);
     }
-    KeelAsset *former = keel_former_assets_claim(reader->batch->former, type, id);
-    KeelAssetEntry entry = {
-        .asset = former ? former : keel_object_new_or_panic(reader->outer, type),
-        .node = node,
-        .misdeclared = !has_id || !claim_id(reader, node, keel_asset_family(type), id),
-        .untouched = !former,
-    };
-    entry.asset->id = id;
-    entry.asset->is_content = true;
-    keel_array_add(&reader->batch->entries, entry);
+}
+
+void keel_batch_declare_baked(KeelReader *reader, const KeelNode *node, const KeelType *type,
+                              KeelName id, struct KeelBakedRecord *record) {
+    if (keel_reader_spend(reader, node, 1, type->size)) {
+        KeelAssetEntry entry = make_entry(reader, node, type, id);
+        entry.baked = record;
+        entry.misdeclared = !claim_id(reader, &entry);
+        keel_array_add(&reader->batch->entries, entry);
+    }
 }
 
 static void link_parent(KeelReader *reader, KeelAssetEntry *entry, const KeelNode *node) {
@@ -133,7 +216,7 @@ static void cut_cycle(KeelReader *reader, KeelAssetEntry *start) {
     const KeelAssetEntry *entry = start;
     do {
         if (chain.length < LONGEST_PRINTED_CYCLE) {
-            keel_string_append_format(&chain, "%s -> ", keel_node_member(entry->node, "id")->text);
+            keel_string_append_format(&chain, "%s -> ", keel_entry_id(entry));
         } else {
             left_out++;
         }
@@ -143,9 +226,9 @@ static void cut_cycle(KeelReader *reader, KeelAssetEntry *start) {
         keel_string_append_format(&chain, "(%zu more) -> ", left_out);
     }
     keel_report(&reader->report, KEEL_ERROR_CYCLE,
-                keel_node_place(keel_node_member(start->node, KEEL_PARENT_KEY)),
+                keel_node_place(keel_entry_parent_node(start)),
                 "the parents form a cycle: %s%s; remove one \"parent\"", chain.chars,
-                keel_node_member(start->node, "id")->text);
+                keel_entry_id(start));
     keel_string_free(&chain);
     start->parent = NULL;
     start->parent_entry = NULL;
@@ -173,8 +256,12 @@ static void cut_cycles(KeelReader *reader) {
 void keel_batch_link_parents(KeelReader *reader) {
     for (size_t i = 0; i < reader->batch->entries.count; i++) {
         KeelAssetEntry *entry = &reader->batch->entries.items[i];
-        const KeelNode *node = keel_node_member(entry->node, KEEL_PARENT_KEY);
-        if (node && node->kind != KEEL_NODE_NULL) {
+        const KeelNode *node = keel_entry_parent_node(entry);
+        if (node && entry->baked) {
+            keel_report(&reader->report, KEEL_ERROR_INVALID, keel_node_place(node),
+                        "\"%s\" is baked with all that it inherits, so a patch cannot change its "
+                        "parent; use \"replace\"", keel_entry_id(entry));
+        } else if (node && node->kind != KEEL_NODE_NULL) {
             keel_batch_set_subject(reader, entry);
             link_parent(reader, entry, node);
         }
@@ -184,6 +271,9 @@ void keel_batch_link_parents(KeelReader *reader) {
 }
 
 void keel_batch_free(KeelAssetBatch *batch) {
+    for (size_t i = 0; i < batch->entries.count; i++) {
+        keel_array_free(&batch->entries.items[i].patches);
+    }
     keel_array_free(&batch->entries);
     keel_map_free(&batch->positions);
     keel_set_free(&batch->untyped_ids);

@@ -1,6 +1,7 @@
 // A stack takes the place of recursion, so a chain of parents may be of any length.
 #include "serial/asset_batch.h"
 
+#include "serial/baked_file.h"
 #include "serial/spelling.h"
 
 #include <keel/object/heap.h>
@@ -15,7 +16,7 @@ bool keel_batch_require(KeelReader *reader, const void *object, KeelPlace place)
     } else if (entry->state == KEEL_ASSET_WAITING) {
         keel_report(&reader->report, KEEL_ERROR_CYCLE, place,
                     "this starts from the values of \"%s\", which depend on it in a cycle",
-                    keel_node_member(entry->node, "id")->text);
+                    keel_entry_id(entry));
     }
     return entry->state == KEEL_ASSET_READ;
 }
@@ -44,15 +45,19 @@ static void set_starting_values(KeelAssetEntry *entry) {
 }
 
 static bool read_own_values(KeelReader *reader, const KeelAssetEntry *entry) {
-    static const char *const id_and_parent[] = {"id", KEEL_PARENT_KEY, NULL};
-    static const char *const id_alone[] = {"id", NULL};
+    static const char *const id_and_parent[] = {"id", KEEL_OVERRIDE_KEY, KEEL_PARENT_KEY, NULL};
+    static const char *const id_alone[] = {"id", KEEL_OVERRIDE_KEY, NULL};
     const KeelType *type = keel_object_type(entry->asset);
     bool keeps_parent = entry->parent && keel_type_find_property(type, KEEL_PARENT_KEY);
 
     void *outer = reader->outer;
     reader->outer = entry->asset;
-    bool ok = keel_read_fields(reader, entry->node, type, entry->asset,
-                               keeps_parent ? id_alone : id_and_parent);
+    const char *const *skipped = keeps_parent ? id_alone : id_and_parent;
+    bool ok = entry->baked ? keel_baked_read(reader, entry->baked, entry->asset)
+                           : keel_read_fields(reader, entry->node, type, entry->asset, skipped);
+    for (size_t i = 0; i < entry->patches.count; i++) {
+        ok &= keel_read_fields(reader, entry->patches.items[i], type, entry->asset, skipped);
+    }
     reader->outer = outer;
     return ok;
 }
@@ -68,7 +73,7 @@ static void attempt(KeelReader *reader, KeelAssetEntry *entry) {
     bool ok = !entry->misdeclared;
     if (entry->parent_entry) {
         ok &= keel_batch_require(reader, entry->parent,
-                                 keel_node_place(keel_node_member(entry->node, KEEL_PARENT_KEY)));
+                                 keel_node_place(keel_entry_parent_node(entry)));
     }
     if (reader->batch->stack.count == stacked) {
         set_starting_values(entry);

@@ -76,15 +76,18 @@ static bool follow(KeelReader *reader, Walk *walk, const char *path) {
     return true;
 }
 
-// Where the value was written, which may be in an ancestor; else the nearest node around it.
+// Where the value was written, which may be a patch or an ancestor; else the nearest node.
 static const KeelNode *locate(KeelReader *reader, const KeelAssetEntry *entry, const char *path) {
     const KeelNode *nearest = NULL;
     for (const KeelAssetEntry *source = entry; source; source = source->parent_entry) {
-        Walk walk = {{keel_object_type(entry->asset), entry->asset, NULL}, source->node, true};
-        if (follow(reader, &walk, path) || !walk.inherits) {
-            return walk.node;
+        for (size_t layer = source->patches.count + 1; layer-- > 0;) {
+            const KeelNode *node = layer ? source->patches.items[layer - 1] : source->node;
+            Walk walk = {{keel_object_type(entry->asset), entry->asset, NULL}, node, true};
+            if (follow(reader, &walk, path) || !walk.inherits) {
+                return walk.node;
+            }
+            nearest = nearest ? nearest : walk.node;
         }
-        nearest = nearest ? nearest : walk.node;
     }
     return nearest;
 }

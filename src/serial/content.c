@@ -2,41 +2,8 @@
 
 #include "serial/asset_batch.h"
 #include "serial/class_defaults.h"
+#include "serial/content_files.h"
 #include "serial/former_assets.h"
-
-#include <keel/core/platform/file.h>
-#include <keel/serial/json.h>
-
-typedef KEEL_ARRAY(KeelDocument *) Documents;
-
-static void report_as_it_is(KeelReader *reader, const KeelError *error) {
-    keel_report_error(&reader->report, error, (KeelPlace){error->file, error->line, error->column});
-}
-
-static void parse_folder(KeelReader *reader, const char *folder, Documents *documents) {
-    KeelError error;
-    KeelStrings paths = {0};
-    if (keel_folder_exists(folder) && !keel_folder_find_files(folder, ".json", &paths, &error)) {
-        report_as_it_is(reader, &error);
-    }
-    for (size_t i = 0; i < paths.count; i++) {
-        KeelDocument *document = keel_json_parse_file(paths.items[i].chars, &error);
-        if (document) {
-            keel_array_add(documents, document);
-        } else {
-            report_as_it_is(reader, &error);
-        }
-    }
-    keel_strings_free(&paths);
-}
-
-static void declare_assets(KeelReader *reader, const KeelNode *root) {
-    bool is_list = root->kind == KEEL_NODE_ARRAY;
-    for (uint32_t i = 0; i < (is_list ? root->count : 1) && !keel_report_is_full(&reader->report);
-         i++) {
-        keel_batch_declare(reader, is_list ? &root->items[i] : root);
-    }
-}
 
 static void apply_defaults(KeelReader *reader, const KeelContentDesc *desc,
                            KeelFormerDefaults *former) {
@@ -91,6 +58,16 @@ static void add_assets(const KeelAssetBatch *batch) {
     }
 }
 
+static void visit_sources(const KeelAssetBatch *batch, const KeelContentDesc *desc) {
+    for (size_t i = 0; desc->visit_source && i < batch->entries.count; i++) {
+        const KeelAssetEntry *entry = &batch->entries.items[i];
+        desc->visit_source(desc->context, entry->asset, entry->node);
+        for (size_t patch = 0; patch < entry->patches.count; patch++) {
+            desc->visit_source(desc->context, entry->asset, entry->patches.items[patch]);
+        }
+    }
+}
+
 bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     KEEL_REQUIRE(desc && desc->outer, "keel_content_load: the descriptor needs an outer");
     KeelFormerAssets former_assets = {0};
@@ -99,17 +76,12 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     }
     KeelAssetBatch batch = {.former = &former_assets};
     KeelReader reader = {.outer = desc->outer, .batch = &batch};
-    Documents documents = {0};
     KeelFormerDefaults former = {0};
 
-    for (size_t i = 0; i < desc->folder_count; i++) {
-        parse_folder(&reader, desc->folders[i], &documents);
-    }
+    KeelContentFiles files = keel_content_files_open(&reader, desc);
     // These stay first: an id that seems to be missing may be in one of these files.
     size_t unreadable_files = reader.report.errors.count;
-    for (size_t i = 0; i < documents.count; i++) {
-        declare_assets(&reader, keel_document_root(documents.items[i]));
-    }
+    keel_content_files_declare(&reader, &files);
     keel_batch_link_parents(&reader);
     read_defaults_and_assets(&reader, desc, &former);
     validate(&reader);
@@ -117,6 +89,7 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     bool ok = reader.report.errors.count == 0;
     if (ok) {
         add_assets(&batch);
+        visit_sources(&batch, desc);
     } else {
         keel_defaults_restore(&former);
     }
@@ -128,9 +101,6 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     keel_reader_finish(&reader, errors);
     keel_defaults_forget(&former);
     keel_batch_free(&batch);
-    for (size_t i = 0; i < documents.count; i++) {
-        keel_document_free(documents.items[i]);
-    }
-    keel_array_free(&documents);
+    keel_content_files_free(&files);
     return ok;
 }

@@ -9,6 +9,9 @@
 /// The key that names the asset from which another inherits.
 #define KEEL_PARENT_KEY "parent"
 
+/// The key that lets an asset replace or patch an earlier one with its id.
+#define KEEL_OVERRIDE_KEY "$override"
+
 /// Whether values of the type are written as strings, whatever they hold.
 KEEL_INLINE bool keel_is_spelt_as_string(const KeelType *type) {
     return type->kind == KEEL_KIND_STRING || type->kind == KEEL_KIND_NAME ||

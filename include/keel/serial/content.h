@@ -1,15 +1,21 @@
 /// Loads a project's content: class defaults and assets.
 #pragma once
 
+#include <keel/object/asset.h>
 #include <keel/serial/read.h>
 
 KEEL_BEGIN_DECLARATIONS
 
+/// Is told of one place that defined, replaced or patched an asset. `node` lasts for the call; for
+/// a baked asset it is an object with a file and no members.
+typedef void KeelAssetSourceVisitor(void *context, const KeelAsset *asset, const KeelNode *node);
+
 /// What to load. Everything is borrowed for the call.
 typedef struct KeelContentDesc {
     void *outer; ///< The assets are made inside this object. Required.
-    /// Every `.json` file in these, at any depth, holds an asset or an array of them. A folder
-    /// need not exist.
+    /// Every `.json`, `.csv`, `.tsv` and `.baked` file in these, at any depth, holds assets. A
+    /// folder need not exist. With `"$override"`, an asset changes one of its own folder or of an
+    /// earlier one.
     const char *const *folders;
     size_t folder_count;
     /// Class defaults by class, as in `{"Volcano": {"damage": 50}}`; or null.
@@ -20,6 +26,14 @@ typedef struct KeelContentDesc {
     /// These assets take the place of all that earlier loads gave. One with the same class and id
     /// keeps its address and its ignored fields; the others can no longer be found.
     bool replace;
+    /// Loaded after the folders, each like a folder of its own. These must exist.
+    const char *const *files;
+    size_t file_count;
+    /// The class of a table's rows that have no `$type`. By default, the one that the header fits.
+    const KeelType *table_type;
+    /// If not null, it is called after a successful load, for each asset's sources in their order.
+    KeelAssetSourceVisitor *visit_source;
+    void *context; ///< Handed to `visit_source`.
 } KeelContentDesc;
 
 /// Changes the class defaults of `outer`'s heap, then adds the assets to it. Both may refer to any
@@ -29,5 +43,8 @@ typedef struct KeelContentDesc {
 /// then been added and no default changed. Gameplay tags are registered once everything has been
 /// read without an error, so that `keel_asset_validate` can match them; they stay if it objects.
 KEEL_API bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors);
+
+/// Whether a file of this name is loaded from a content folder. Any thread.
+KEEL_API bool keel_content_is_file(const char *path);
 
 KEEL_END_DECLARATIONS
