@@ -19,6 +19,14 @@ add_subdirectory(tools/keel)
 include(cmake/KeelPackage.cmake)
 set(KEEL_PLUGINS "${PROJECT_SOURCE_DIR}/plugins" CACHE INTERNAL "As find_package(Keel) sets it")
 
+# The subcommands of the engine's plugins are built with Keel, so that using one compiles nothing.
+if(PROJECT_IS_TOP_LEVEL AND NOT KEEL_MONOLITHIC)
+  file(GLOB command_folders CONFIGURE_DEPENDS plugins/*/commands)
+  foreach(folder IN LISTS command_folders)
+    add_subdirectory("${folder}")
+  endforeach()
+endif()
+
 if(KEEL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -66,7 +66,7 @@ static KeelMention read_version(ProjectReader *reader, const KeelNode *root) {
 }
 
 static void add_plugin(ProjectReader *reader, KeelMention wanted, Plugins *plugins) {
-    static const char *const keys[] = {"name", "version", "depends", NULL};
+    static const char *const keys[] = {"name", "version", "depends", "commands", NULL};
     Plugin plugin = {.name = wanted.name, .folder = find_folder(reader, wanted)};
     if (!plugin.folder) {
         return;

@@ -13,7 +13,7 @@ typedef struct Table {
     const char *path;
     KeelTableRows rows;
     KEEL_ARRAY(KeelTableColumn) columns;
-    size_t type_column, id_column;
+    size_t type_column;
     const KeelType *type; // Of rows with no `$type`; null if there are none.
     KeelDocumentBuilder builder;
 } Table;
@@ -52,8 +52,6 @@ static void read_header(Table *table, char separator) {
                                   find_decimal_mark(table, i, separator)};
         if (strcmp(keel_string_chars(&column.key), KEEL_TYPE_KEY) == 0) {
             table->type_column = i;
-        } else if (strcmp(keel_string_chars(&column.key), "id") == 0) {
-            table->id_column = i;
         }
         keel_array_add(&table->columns, column);
     }

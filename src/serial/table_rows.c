@@ -116,7 +116,11 @@ static uint32_t split(const char *text, char separator, bool header_only, KeelTa
     while (*text && !(header_only && splitter.rows.count > 0)) {
         size_t length = strcspn(text, "\n");
         splitter.line++;
-        csv_parse(&parser, text, length, add_cell, end_row, &splitter);
+        // A stray quote is text, but not in a cell that spans lines: that may be swallowing rows.
+        csv_set_opts(&parser, CSV_REPALL_NL | (splitter.row.line < splitter.line ? CSV_STRICT : 0));
+        if (csv_parse(&parser, text, length, add_cell, end_row, &splitter) != length) {
+            break;
+        }
         csv_parse(&parser, "\n", 1, add_cell, end_row, &splitter);
         if (splitter.rows.count == 1 && !is_header(&splitter.rows.items[0])) {
             keel_table_rows_free(&splitter.rows);

@@ -4,6 +4,7 @@
 #include <keel/core/string.h>
 
 #define INSTALLED_PLUGINS "share/keel/plugins"
+#define INSTALLED_COMMANDS "lib/keel"
 #define INSTALLED_STARTER "share/keel/starter"
 #define INSTALLED_GDB_PRINTERS "share/keel/gdb/keel_printers.py"
 #define INSTALLED_LICENSE "share/keel/LICENSE"

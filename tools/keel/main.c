@@ -7,6 +7,7 @@
 #include "launch.h"
 #include "new_project.h"
 #include "package.h"
+#include "plugin_command.h"
 #include "reflection.h"
 #include "schedule_view.h"
 #include "watch.h"
@@ -123,6 +124,12 @@ static void print_overview(FILE *stream) {
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
         fprintf(stream, "  %-8s %s\n", commands[index].name, commands[index].summary);
     }
+    PluginCommands added = plugin_commands_find((const char *const[]){NULL});
+    for (size_t index = 0; index < added.count; index++) {
+        fprintf(stream, "  %-8s %s\n", keel_string_chars(&added.items[index].name),
+                keel_string_chars(&added.items[index].summary));
+    }
+    plugin_commands_free(&added);
     fputs("\n`keel COMMAND --help` lists its flags, and `keel --version` prints the version.\n"
           "The exit code is 0 for success, 1 for bad input or a failed build, 2 for bad usage.\n",
           stream);
@@ -176,6 +183,20 @@ static int parse_and_perform(const Command *command, const char *const *argument
     return exit_code;
 }
 
+static int dispatch_to_plugin(const PluginCommands *added, KeelSuggestion *suggestion,
+                              const char *const *arguments) {
+    for (size_t index = 0; index < added->count; index++) {
+        const char *name = keel_string_chars(&added->items[index].name);
+        if (strcmp(suggestion->wanted, name) == 0) {
+            return plugin_command_perform(&added->items[index], arguments);
+        }
+        keel_suggestion_consider(suggestion, name);
+    }
+    keel_log(KEEL_LOG_ERROR, "there is no command \"%s\"%s", suggestion->wanted,
+             suggestion->best ? keel_suggestion_text(suggestion) : "; see `keel --help`");
+    return EXIT_BAD_USAGE;
+}
+
 static int dispatch(const char *name, const char *const *arguments) {
     if (strcmp(name, "--version") == 0) {
         puts("keel " KEEL_VERSION);
@@ -192,9 +213,10 @@ static int dispatch(const char *name, const char *const *arguments) {
         }
         keel_suggestion_consider(&suggestion, commands[index].name);
     }
-    keel_log(KEEL_LOG_ERROR, "there is no command \"%s\"%s", name,
-             suggestion.best ? keel_suggestion_text(&suggestion) : "; see `keel --help`");
-    return EXIT_BAD_USAGE;
+    PluginCommands added = plugin_commands_find(arguments);
+    int exit_code = dispatch_to_plugin(&added, &suggestion, arguments);
+    plugin_commands_free(&added);
+    return exit_code;
 }
 
 int main(int count, char **arguments) {

@@ -1,0 +1,246 @@
+// Overrides, tables and baked files.
+#include "support/program.h"
+#include "types.h"
+
+#include <keel/core/hash.h>
+#include <keel/core/platform/file.h>
+#include <keel/object/heap.h>
+#include <keel/serial/baked.h>
+#include <keel/serial/content.h>
+#include <keel/serial/json.h>
+#include <keel/serial/table.h>
+
+#include <string.h>
+
+KEEL_CLASS()
+typedef struct Hoard {
+    KeelAsset base;
+    Everything all;
+} Hoard;
+
+static const char zoo[] =
+    "[{\"$type\": \"Creature\", \"id\": \"wolf\", \"title\": \"Wolf\", \"size\": 300,"
+    "  \"tags\": [\"Wild.Dog\"], \"prey\": \"drake\", \"parts\": [{\"$type\": \"Asleep\"},"
+    "  {\"$type\": \"Life\", \"value\": 1.125}], \"spell\": {\"$type\": \"Combo\","
+    "  \"steps\": [{\"$type\": \"Mend\", \"amount\": -7}]}},"
+    " {\"$type\": \"Dragon\", \"id\": \"drake\", \"parent\": \"wolf\", \"wings\": 4},"
+    " {\"$type\": \"Hoard\", \"id\": \"hoard\", \"all\": {\"flag\": true, \"text\": \"é\","
+    "  \"numbers\": {\"huge\": 18446744073709551615, \"tiny\": -128, \"precise\": 0.1},"
+    "  \"metal\": \"METAL_GOLD\", \"senses\": [\"SENSES_SMELL\"], \"grid\": [[1, 2], [3, 4]],"
+    "  \"names\": [\"b\", \"a\"], \"by_string\": {\"k\": 1}, \"by_number\": {\"3\": \"x\"},"
+    "  \"by_spot\": [[{\"x\": 1}, true]], \"any_type\": \"Life\", \"spell_class\": \"Mend\"}}]";
+
+static void *heap;
+
+static int free_heap(void **state) {
+    (void)state;
+    keel_heap_destroy(heap);
+    return 0;
+}
+
+static const char *file(const char *name, const char *text) {
+    return test_write(test_folder(), name, text);
+}
+
+// Loads onto a new heap, and gives the first error or "".
+static const char *load_files(const char *const *files) {
+    keel_heap_destroy(heap);
+    heap = keel_heap_create(KEEL_TYPE(KeelObject));
+    KeelContentDesc desc = {.outer = heap, .files = files};
+    while (files[desc.file_count]) {
+        desc.file_count++;
+    }
+    KeelErrors errors = {0};
+    const char *message =
+        keel_content_load(&desc, &errors)
+            ? ""
+            : test_format("%s:%u: %s", errors.items->file, errors.items->line, errors.items->cause);
+    keel_array_free(&errors);
+    return message;
+}
+
+#define load(...) load_files(COMMAND(__VA_ARGS__))
+
+static const char *kept(KeelString text) {
+    const char *copy = test_format("%s", keel_string_chars(&text));
+    keel_string_free(&text);
+    return copy;
+}
+
+static const char *all_values(void) {
+    KeelString text = {0};
+    for (size_t i = 0; i < keel_asset_count(heap); i++) {
+        keel_json_append_value(&text, keel_object_value(keel_asset_at(heap, i)));
+    }
+    return kept(text);
+}
+
+static const KeelAsset *const *all_assets(void) {
+    static const KeelAsset *assets[8];
+    for (size_t i = 0; i < keel_asset_count(heap); i++) {
+        assets[i] = keel_asset_at(heap, i);
+    }
+    return assets;
+}
+
+static const char *bake_zoo(void) {
+    assert_string_equal(load(file("zoo.json", zoo)), "");
+    const char *path = file("zoo.baked", "");
+    assert_true(keel_assets_bake(all_assets(), keel_asset_count(heap), path, NULL));
+    return path;
+}
+
+static const char *change(const char *manner, const char *members) {
+    return file("mod.json", test_format("{\"$type\": \"Creature\", \"$override\": \"%s\", %s}",
+                                        manner, members));
+}
+
+TEST(a_patch_changes_only_its_fields_and_reaches_heirs) {
+    const char *patch = change("patch", "\"id\": \"wolf\", \"size\": 9");
+    assert_string_equal(load(file("zoo.json", zoo), patch), "");
+    assert_string_equal(keel_asset_find(heap, Creature, "wolf")->title.chars, "Wolf");
+    assert_int_equal(keel_asset_find(heap, Creature, "drake")->size, 9);
+    assert_string_equal(load(bake_zoo(), patch), "");
+    assert_int_equal(keel_asset_find(heap, Creature, "wolf")->size, 9);
+}
+
+TEST(a_replacement_starts_afresh_and_takes_over_references) {
+    assert_string_equal(load(file("zoo.json", zoo), change("replace", "\"id\": \"drake\"")), "");
+    const Creature *prey = keel_asset_find(heap, Creature, "wolf")->prey;
+    assert_ptr_equal(keel_object_type(prey), KEEL_TYPE(Creature));
+    assert_int_equal(prey->size, 1);
+}
+
+TEST(overriding_is_explicit_and_follows_the_order) {
+    const char *base = file("zoo.json", zoo);
+    const char *message = load(base, file("b.json", "{\"$type\": \"Creature\", \"id\": \"wolf\"}"));
+    assert_contains(message, "b.json:1");
+    assert_contains(message, "zoo.json:1");
+    assert_contains(load(change("patch", "\"id\": \"wolf\""), base), "no earlier Creature");
+    assert_contains(load(base, change("merge", "\"id\": \"wolf\"")), "\"patch\" or \"replace\"");
+    assert_contains(load(base, change("patch", "\"id\": \"wolf\", \"size\": 13")), "mod.json:1");
+}
+
+TEST(tables_read_alike_however_they_were_saved) {
+    static const char *const tables[] = {
+        "id,title,size,tags\n007,Café; 5\" tall,1200,A.B|C\n",
+        "\xef\xbb\xbfID;Title;Size;Tags\r\n007;\"Café; 5\"\" tall\";1200,00;A.B, C\r\n;;;\r\n",
+        "Beasts, all\r\rid\ttitle\tsize\ttags\t\r=\"007\"\tCaf\xe9; 5\" tall\t1.200,0\tA.B;C\t",
+        "sep=,\n,id , title,size,tags\n\n, 007 ,Café; 5\" tall,1 200,\"[\"\"A.B\"\",\"\"C\"\"]\"",
+    };
+    for (size_t i = 0; i < KEEL_COUNT(tables); i++) {
+        assert_string_equal(load(file("beasts.csv", tables[i])), "");
+        const Creature *beast = keel_asset_find(heap, Creature, "007");
+        assert_int_equal(keel_asset_count(heap), 1);
+        assert_string_equal(beast->title.chars, "Café; 5\" tall");
+        assert_int_equal(beast->size, 1200);
+        assert_int_equal(beast->tags.count, 2);
+    }
+}
+
+TEST(a_doubtful_table_is_refused_with_its_cause) {
+    static const char *const cases[][2] = {
+        {"id;size\na;1.000\n", ":2: 1.000 is ambiguous"},
+        {"id,size\na,\"1,200\"\n", "ambiguous"},
+        {"id,title\na,\"open\nb,\"Bee\"\n", ":2: a quote"},
+        {"id,title\na,Wolf, grey\n", "no header"},
+        {"id,size,titel\na,1,b\n", "did you mean \"title\""},
+        {"id,title\na,#REF!\n", "spreadsheet's error"},
+        {"id,size,Size\na,1,2\n", "twice"},
+        {"title\nWolf\n", "no header"},
+        {"id\na\n", "\"$type\""},
+    };
+    for (size_t i = 0; i < KEEL_COUNT(cases); i++) {
+        assert_contains(load(file("beasts.csv", cases[i][0])), cases[i][1]);
+    }
+}
+
+TEST(an_exported_table_reads_back_and_holds_no_formula) {
+    static const char *const titles[] = {"=1+1", "+x", "-x", "@x", "'=x", " =x"};
+    for (size_t i = 0; i < KEEL_COUNT(titles); i++) {
+        assert_string_equal(load(file("zoo.json", zoo)), "");
+        keel_string_set(&keel_asset_find(heap, Creature, "wolf")->title, titles[i]);
+        const char *expected = all_values();
+        const char *table = kept(keel_assets_to_table(all_assets(), 3, ",;\t"[i % 3]));
+        assert_contains(table, test_format("'%s", titles[i]));
+        assert_string_equal(load(file("zoo.csv", table)), "");
+        assert_string_equal(all_values(), expected);
+    }
+}
+
+TEST(a_baked_file_gives_the_same_values) {
+    const char *path = bake_zoo();
+    const char *expected = all_values();
+    assert_string_equal(load(path), "");
+    assert_string_equal(all_values(), expected);
+}
+
+TEST(a_cut_or_damaged_baked_file_is_refused) {
+    const char *path = bake_zoo();
+    KeelString bytes = {0};
+    assert_true(keel_file_read(path, &bytes, NULL));
+    for (size_t at = 0; at < bytes.length; at += at < 40 ? 3 : test_size(301, 1)) {
+        assert_true(keel_file_write(path, bytes.chars, at, NULL));
+        assert_contains(load(path), "cut off");
+        bytes.chars[at] ^= 1;
+        assert_true(keel_file_write(path, bytes.chars, bytes.length, NULL));
+        assert_contains(load(path), at < 32 ? "baked file" : "checksum");
+        assert_int_equal(keel_asset_count(heap), 0);
+        bytes.chars[at] ^= 1;
+    }
+    keel_string_free(&bytes);
+}
+
+// Writes the bytes with a header that fits them.
+static void seal(const char *path, const char *body, size_t size) {
+    const uint64_t words[] = {1, size, keel_hash_bytes(body, size, 0)};
+    KeelString bytes = keel_string("KEELBAKE");
+    for (size_t i = 0; i < sizeof words; i++) {
+        keel_string_append_char(&bytes, (char)(words[i / 8] >> (i % 8 * 8)));
+    }
+    keel_string_append_bytes(&bytes, body, size);
+    assert_true(keel_file_write(path, bytes.chars, bytes.length, NULL));
+    keel_string_free(&bytes);
+}
+
+TEST(a_file_baked_before_a_rename_is_migrated) {
+    const char *path = bake_zoo();
+    const char *expected = all_values();
+    KeelString bytes = {0};
+    assert_true(keel_file_read(path, &bytes, NULL));
+    assert_int_equal(keel_string_replace(&bytes, "\005value", "\006points"), 1);
+    seal(path, bytes.chars + 32, bytes.length - 32);
+    keel_string_free(&bytes);
+    assert_string_equal(load(path), "");
+    assert_string_equal(all_values(), expected);
+}
+
+// These bytes are the first format, and must never change.
+TEST(the_first_format_still_opens) {
+    static const char body[] = "\3"
+                               "\12KeelObject\0c\0\0\0\0\0"
+                               "\11KeelAsset\0c\0\12KeelObject\0\1\2id\0\10KeelName\0\0\0"
+                               "\10Creature\0c\0\11KeelAsset\0\1\4size\0\7int16_t\0\0\0"
+                               "\1\3elk\0"
+                               "\1\3\0\3\0\xd8\4";
+    const char *path = file("old.baked", "");
+    seal(path, body, sizeof body - 1);
+    assert_string_equal(load(path), "");
+    assert_int_equal(keel_asset_find(heap, Creature, "elk")->size, 300);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_patch_changes_only_its_fields_and_reaches_heirs),
+        cmocka_unit_test(a_replacement_starts_afresh_and_takes_over_references),
+        cmocka_unit_test(overriding_is_explicit_and_follows_the_order),
+        cmocka_unit_test(tables_read_alike_however_they_were_saved),
+        cmocka_unit_test(a_doubtful_table_is_refused_with_its_cause),
+        cmocka_unit_test(an_exported_table_reads_back_and_holds_no_formula),
+        cmocka_unit_test(a_baked_file_gives_the_same_values),
+        cmocka_unit_test(a_cut_or_damaged_baked_file_is_refused),
+        cmocka_unit_test(a_file_baked_before_a_rename_is_migrated),
+        cmocka_unit_test(the_first_format_still_opens),
+    };
+    return cmocka_run_group_tests(tests, NULL, free_heap);
+}
