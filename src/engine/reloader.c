@@ -5,8 +5,8 @@
 #include <keel/core/memory.h>
 #include <keel/core/platform/clock.h>
 #include <keel/core/platform/path.h>
-#include <keel/serial/content.h>
 #include <keel/module/module_reload.h>
+#include <keel/serial/content.h>
 
 /// An editor may save by moving the old file away first, and its assets must not seem to be gone.
 #define CONTENT_SETTLING_SECONDS 0.05

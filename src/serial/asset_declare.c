@@ -89,8 +89,8 @@ static KeelPlace place_of_id(const KeelNode *node) {
 static bool report_taken_id(KeelReader *reader, const KeelAssetEntry *entry,
                             const KeelAssetEntry *first) {
     KeelPlace place = place_of_id(first->node);
-    KeelString line = place.line ? keel_string_format(":%u:%u", place.line, place.column)
-                                 : (KeelString){0};
+    KeelString line =
+        place.line ? keel_string_format(":%u:%u", place.line, place.column) : (KeelString){0};
     keel_report(&reader->report, KEEL_ERROR_DUPLICATE, place_of_id(entry->node),
                 "the id \"%s\" appears twice; the first is at %s%s; to change that one, add "
                 "\"" KEEL_OVERRIDE_KEY "\": \"patch\" or \"replace\"",
@@ -225,8 +225,7 @@ static void cut_cycle(KeelReader *reader, KeelAssetEntry *start) {
     if (left_out > 0) {
         keel_string_append_format(&chain, "(%zu more) -> ", left_out);
     }
-    keel_report(&reader->report, KEEL_ERROR_CYCLE,
-                keel_node_place(keel_entry_parent_node(start)),
+    keel_report(&reader->report, KEEL_ERROR_CYCLE, keel_node_place(keel_entry_parent_node(start)),
                 "the parents form a cycle: %s%s; remove one \"parent\"", chain.chars,
                 keel_entry_id(start));
     keel_string_free(&chain);
@@ -260,7 +259,8 @@ void keel_batch_link_parents(KeelReader *reader) {
         if (node && entry->baked) {
             keel_report(&reader->report, KEEL_ERROR_INVALID, keel_node_place(node),
                         "\"%s\" is baked with all that it inherits, so a patch cannot change its "
-                        "parent; use \"replace\"", keel_entry_id(entry));
+                        "parent; use \"replace\"",
+                        keel_entry_id(entry));
         } else if (node && node->kind != KEEL_NODE_NULL) {
             keel_batch_set_subject(reader, entry);
             link_parent(reader, entry, node);

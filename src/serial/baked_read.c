@@ -248,7 +248,8 @@ static void take_string(Decoder *decoder, KeelString *string) {
 static void take_real(Decoder *decoder, KeelValueSlot slot) {
     uint64_t wide = keel_take_fixed(&decoder->cursor, slot.type->size);
     uint32_t single = (uint32_t)wide;
-    memcpy(slot.data, slot.type->kind == KEEL_KIND_FLOAT ? (void *)&single : &wide, slot.type->size);
+    memcpy(slot.data, slot.type->kind == KEEL_KIND_FLOAT ? (void *)&single : &wide,
+           slot.type->size);
 }
 
 static void take_integer(Decoder *decoder, KeelValueSlot slot) {

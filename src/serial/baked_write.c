@@ -105,7 +105,8 @@ static void put_map(Baker *baker, KeelValueSlot slot) {
 static void put_real(KeelString *bytes, KeelValueSlot slot) {
     uint32_t single = 0;
     uint64_t wide = 0;
-    memcpy(slot.type->kind == KEEL_KIND_FLOAT ? (void *)&single : &wide, slot.data, slot.type->size);
+    memcpy(slot.type->kind == KEEL_KIND_FLOAT ? (void *)&single : &wide, slot.data,
+           slot.type->size);
     keel_put_fixed(bytes, wide | single, slot.type->size);
 }
 

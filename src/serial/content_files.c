@@ -22,10 +22,10 @@ static Format format_by_name(const char *path) {
     KeelString ending = keel_string(strrchr(keel_path_name(path), '.'));
     keel_string_to_lower(&ending);
     const char *text = keel_string_chars(&ending);
-    Format format = strcmp(text, ".json") == 0                             ? FORMAT_JSON
+    Format format = strcmp(text, ".json") == 0                               ? FORMAT_JSON
                     : strcmp(text, ".csv") == 0 || strcmp(text, ".tsv") == 0 ? FORMAT_TABLE
-                    : strcmp(text, ".baked") == 0                          ? FORMAT_BAKED
-                                                                           : FORMAT_UNKNOWN;
+                    : strcmp(text, ".baked") == 0                            ? FORMAT_BAKED
+                                                                             : FORMAT_UNKNOWN;
     keel_string_free(&ending);
     return format;
 }

@@ -28,7 +28,8 @@ static KeelPlace place_of(const Table *table, const KeelTableRow *row, size_t co
     return (KeelPlace){table->path, row->line, (uint32_t)column + 1};
 }
 
-// A column's numbers tell their mark if they agree. Failing that, commas between cells imply points.
+// A column's numbers tell their mark if they agree. Failing that, commas between cells imply
+// points.
 static char find_decimal_mark(const Table *table, size_t column, char separator) {
     bool points = false;
     bool commas = false;
@@ -138,7 +139,8 @@ static bool add_member(Table *table, const KeelTableRow *row, size_t column, con
                             cell->chars);
     }
     const KeelTableColumn *header = &table->columns.items[column];
-    const char *key = keel_builder_copy_text(&table->builder, header->key.chars, header->key.length);
+    const char *key =
+        keel_builder_copy_text(&table->builder, header->key.chars, header->key.length);
     const KeelType *cell_type = KEEL_TYPE(KeelName);
     if (!is_directive(key)) {
         const KeelProperty *property = find_field(table, type, column);
@@ -160,8 +162,8 @@ static const KeelType *type_of_row(Table *table, const KeelTableRow *row, KeelEr
         return keel_lookup_type(table->reader, name->chars, KEEL_TYPE(KeelAsset),
                                 place_of(table, row, table->type_column));
     }
-    KeelString implied = keel_string_borrow(
-        table->type || infer_type(table, error) ? table->type->name : NULL);
+    KeelString implied =
+        keel_string_borrow(table->type || infer_type(table, error) ? table->type->name : NULL);
     bool ok = implied.length > 0 &&
               keel_table_add_cell(&table->builder, node_at(table, row, 0, KEEL_TYPE_KEY), &implied,
                                   KEEL_TYPE(KeelName), 0, error);

@@ -187,7 +187,7 @@ static KeelString without_guard(const KeelString *cell) {
 
 bool keel_table_add_cell(KeelDocumentBuilder *builder, KeelNode node, const KeelString *cell,
                          const KeelType *type, char decimal_mark, KeelError *error) {
-    static const char *const failures[] = {"#N/A",   "#REF!", "#NAME?", "#VALUE!",
+    static const char *const failures[] = {"#N/A",    "#REF!", "#NAME?", "#VALUE!",
                                            "#DIV/0!", "#NUM!", "#NULL!", NULL};
     if (is_among(cell->chars, failures)) {
         return keel_fail_at(error, KEEL_ERROR_INVALID, keel_node_place(&node),

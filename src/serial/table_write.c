@@ -38,7 +38,8 @@ static KeelString cell_of(const KeelNode *node) {
         return cell;
     }
     if (node->kind == KEEL_NODE_STRING) {
-        return keel_string_format("%s%s", keel_table_needs_guard(node->text) ? "'" : "", node->text);
+        return keel_string_format("%s%s", keel_table_needs_guard(node->text) ? "'" : "",
+                                  node->text);
     }
     append_json(&cell, node);
     // Three decimals could be taken for thousands.
@@ -81,7 +82,8 @@ static void append_row(KeelString *table, const KeelAsset *asset, const Fields *
     KeelDocument *document = keel_json_parse(json.chars, json.length, NULL, &error);
     KEEL_REQUIRE(document, "keel_assets_to_table: %s", error.cause);
     for (size_t i = 0; i < fields->count; i++) {
-        const KeelNode *node = keel_node_member(keel_document_root(document), fields->keys[i].chars);
+        const KeelNode *node =
+            keel_node_member(keel_document_root(document), fields->keys[i].chars);
         append_cell(table, cell_of(node), separator);
     }
     append_cell(table, keel_string(keel_object_type(asset)->name), '\n');

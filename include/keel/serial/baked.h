@@ -5,7 +5,8 @@
 
 KEEL_BEGIN_DECLARATIONS
 
-/// Replaces the file at `path`, atomically, with the values of `assets` and a schema of their types.
+/// Replaces the file at `path`, atomically, with the values of `assets` and a schema of their
+/// types.
 ///
 /// Other assets that they refer to are stored as ids. On failure it returns false, fills `error`,
 /// which may be null, and leaves the file as it was. Call it on the thread of the assets' heap.
