@@ -1,0 +1,55 @@
+/// The items that a command works on, and the verbs that it can apply to them.
+#pragma once
+
+#include "request.h"
+
+#include <items.h>
+#include <keel/serial/json.h>
+
+/// Where a field of an item was written.
+typedef struct Origin {
+    const KeelAsset *asset;
+    KeelString field; ///< Empty for all the fields of a baked item.
+    KeelString file;
+    uint32_t line;
+    KeelName parent; ///< What the field `parent` names.
+} Origin;
+
+typedef struct Catalogue {
+    void *heap;
+    KeelItemDatabase *database;
+    KeelItemList items;
+    KEEL_ARRAY(Origin) origins; ///< In the order of loading; kept only for a request about one item.
+} Catalogue;
+
+/// Fills zeroed `catalogue`, which must be freed even on failure.
+bool catalogue_load(Catalogue *catalogue, const Request *request, KeelErrors *errors);
+void catalogue_free(Catalogue *catalogue);
+/// The item of that id. If there is none, it says so and gives null.
+KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id,
+                                         KeelErrors *errors);
+
+/// Answers in `output`: as JSON if the request asks for that, and otherwise straight in its text.
+/// False gives the exit code 1.
+typedef bool Verb(const Catalogue *catalogue, const Request *request, KeelJsonWriter *output,
+                  KeelErrors *errors);
+
+Verb verb_list, verb_show, verb_craft, verb_audit, verb_bake;
+
+/// Writes an object's member.
+KEEL_INLINE void write_text(KeelJsonWriter *output, const char *key, const char *text) {
+    keel_json_write_key(output, key);
+    keel_json_write_string(output, text);
+}
+
+/// Writes an object's member.
+KEEL_INLINE void write_number(KeelJsonWriter *output, const char *key, double number) {
+    keel_json_write_key(output, key);
+    keel_json_write_double(output, number);
+}
+
+/// Opens an array as an object's member.
+KEEL_INLINE void begin_list(KeelJsonWriter *output, const char *key) {
+    keel_json_write_key(output, key);
+    keel_json_begin_array(output);
+}
