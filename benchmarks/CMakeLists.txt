@@ -38,6 +38,9 @@ add_dependencies(keel_bench keel_command)
 set_property(SOURCE rows/reload.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE
   KEEL_COMMAND="$<TARGET_FILE:keel_command>" HELLO="${PROJECT_SOURCE_DIR}/samples/hello")
 
+target_link_libraries(keel_bench PRIVATE items_plugin)
+set_property(SOURCE rows/items.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE)
+
 # Builds the files in peers/<folder>, which use the given libraries, if `found` is true.
 function(keel_add_peers folder found)
   file(GLOB sources CONFIGURE_DEPENDS peers/${folder}/*.c peers/${folder}/*.cpp)
@@ -68,6 +71,9 @@ keel_add_peers(glib "${glib_FOUND}" PkgConfig::glib)
 
 pkg_check_modules(gobject QUIET IMPORTED_TARGET gobject-2.0)
 keel_add_peers(gobject "${gobject_FOUND}" PkgConfig::gobject)
+
+pkg_check_modules(jansson QUIET IMPORTED_TARGET jansson)
+keel_add_peers(jansson "${jansson_FOUND}" PkgConfig::jansson)
 
 pkg_check_modules(boehm QUIET IMPORTED_TARGET bdw-gc>=8.2)
 keel_add_peers(boehm "${boehm_FOUND}" PkgConfig::boehm)

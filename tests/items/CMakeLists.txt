@@ -1,3 +1,2 @@
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
-keel_add_module(items_plugin NAME items FOLDER "${PROJECT_SOURCE_DIR}/plugins/items/source/items")
-keel_enable_warnings(items_plugin)
+keel_add_test(command LIBRARIES keel_test_command)
+add_dependencies(items_command_test item_tools)

@@ -32,11 +32,10 @@ static void append_loop(KeelString *text, const Economy *economy, const Loop *lo
     keel_string_append(text, " from nothing:\n");
     for (size_t i = 0; i < loop->actions.count; i++) {
         const Action *action = &economy->actions.items[loop->actions.items[i]];
-        keel_string_append_format(text, "  %.15gx %s %s%s%s: ", loop->times.items[i],
-                                  action_names[action->kind],
-                                  economy->goods.items[action->item].chars,
-                                  keel_name_is_none(action->station) ? "" : " at ",
-                                  keel_name_chars(action->station));
+        keel_string_append_format(
+            text, "  %.15gx %s %s%s%s: ", loop->times.items[i], action_names[action->kind],
+            economy->goods.items[action->item].chars,
+            keel_name_is_none(action->station) ? "" : " at ", keel_name_chars(action->station));
         append_flows(text, economy, &action->flows, -1);
         keel_string_append(text, " -> ");
         append_flows(text, economy, &action->flows, 1);
@@ -52,8 +51,10 @@ static void write_lines(const Audit *audit, KeelString *text) {
     for (size_t i = 0; i < audit->loops.count; i++) {
         append_loop(text, &audit->economy, &audit->loops.items[i]);
     }
-    keel_string_append_format(text, "items: %zu, broken references: %zu, unobtainable: %zu, "
-                              "loops: %zu\n", audit->economy.money, audit->economy.broken.count,
+    keel_string_append_format(text,
+                              "items: %zu, broken references: %zu, unobtainable: %zu, "
+                              "loops: %zu\n",
+                              audit->economy.money, audit->economy.broken.count,
                               audit->unobtainable.count, audit->loops.count);
 }
 

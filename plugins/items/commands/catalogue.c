@@ -56,8 +56,7 @@ void catalogue_free(Catalogue *catalogue) {
     keel_heap_destroy(catalogue->heap);
 }
 
-KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id,
-                                         KeelErrors *errors) {
+KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id, KeelErrors *errors) {
     KeelItemDefinition *item = keel_item_find(catalogue->database, id);
     if (!item) {
         KeelSuggestion suggestion = {.wanted = id};

@@ -19,15 +19,15 @@ typedef struct Catalogue {
     void *heap;
     KeelItemDatabase *database;
     KeelItemList items;
-    KEEL_ARRAY(Origin) origins; ///< In the order of loading; kept only for a request about one item.
+    KEEL_ARRAY(Origin)
+        origins; ///< In the order of loading; kept only for a request about one item.
 } Catalogue;
 
 /// Fills zeroed `catalogue`, which must be freed even on failure.
 bool catalogue_load(Catalogue *catalogue, const Request *request, KeelErrors *errors);
 void catalogue_free(Catalogue *catalogue);
 /// The item of that id. If there is none, it says so and gives null.
-KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id,
-                                         KeelErrors *errors);
+KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id, KeelErrors *errors);
 
 /// Answers in `output`: as JSON if the request asks for that, and otherwise straight in its text.
 /// False gives the exit code 1.

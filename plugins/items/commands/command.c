@@ -20,8 +20,11 @@ static Verb *find_verb(const char *name, KeelError *error) {
     static const struct {
         const char *name;
         Verb *verb;
-    } verbs[] = {{"list", verb_list},   {"show", verb_show}, {"craft", verb_craft},
-                 {"audit", verb_audit}, {"bake", verb_bake}};
+    } verbs[] = {{"list", verb_list},
+                 {"show", verb_show},
+                 {"craft", verb_craft},
+                 {"audit", verb_audit},
+                 {"bake", verb_bake}};
     for (size_t i = 0; i < KEEL_COUNT(verbs); i++) {
         if (strcmp(verbs[i].name, name) == 0) {
             return verbs[i].verb;
@@ -49,8 +52,8 @@ static bool answer(Verb *verb, const Request *request) {
     Catalogue catalogue = {0};
     KeelErrors errors = {0};
     KeelJsonWriter output = {.indented = true};
-    bool ok = catalogue_load(&catalogue, request, &errors) &&
-              verb(&catalogue, request, &output, &errors);
+    bool ok =
+        catalogue_load(&catalogue, request, &errors) && verb(&catalogue, request, &output, &errors);
     for (size_t i = 0; i < errors.count; i++) {
         keel_error_log(&errors.items[i]);
     }

@@ -71,7 +71,8 @@ static bool grow(Tree *tree, KeelIngredient what, int64_t count) {
     for (size_t i = 0; ok && i < step.recipe->inputs.count; i++) {
         KeelIngredient input = step.recipe->inputs.items[i];
         int64_t needed;
-        ok = !__builtin_mul_overflow(step.crafts, input.count, &needed) && grow(tree, input, needed);
+        ok =
+            !__builtin_mul_overflow(step.crafts, input.count, &needed) && grow(tree, input, needed);
     }
     tree->path.count--;
     return ok;

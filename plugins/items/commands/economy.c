@@ -135,8 +135,8 @@ bool *economy_find_obtainable(const Economy *economy) {
         changed = false;
         for (size_t i = 0; i < economy->actions.count; i++) {
             const Action *action = &economy->actions.items[i];
-            changed |=
-                action_is_supplied(action, obtainable) && action_mark_given(action, obtainable, true);
+            changed |= action_is_supplied(action, obtainable) &&
+                       action_mark_given(action, obtainable, true);
         }
     }
     return obtainable;

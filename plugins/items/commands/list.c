@@ -37,7 +37,8 @@ static void write_items(const Assets *chosen, const Request *request, KeelJsonWr
     if (request->count) {
         keel_string_append_format(&output->text, "%zu\n", chosen->count);
     } else if (request->csv || request->tsv) {
-        output->text = keel_assets_to_table(chosen->items, chosen->count, request->csv ? ',' : '\t');
+        output->text =
+            keel_assets_to_table(chosen->items, chosen->count, request->csv ? ',' : '\t');
     } else if (request->json) {
         keel_json_begin_array(output);
         for (size_t i = 0; i < chosen->count; i++) {
@@ -63,7 +64,8 @@ bool verb_list(const Catalogue *catalogue, const Request *request, KeelJsonWrite
         }
         items = keel_items_with_type(catalogue->database, capability);
     }
-    KeelGameplayTag tag = request->tag ? keel_gameplay_tag_find(request->tag) : (KeelGameplayTag){0};
+    KeelGameplayTag tag =
+        request->tag ? keel_gameplay_tag_find(request->tag) : (KeelGameplayTag){0};
     Assets chosen = {0};
     for (size_t i = 0; i < items.count; i++) {
         if (!request->tag || keel_gameplay_tags_has(&items.items[i]->tags, tag)) {

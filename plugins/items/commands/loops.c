@@ -1,5 +1,5 @@
-// The one file that uses lp_solve. A loop exists if there are numbers of times, none negative, to do
-// each action so that no good's balance is negative and the balances add up to at least one.
+// The one file that uses lp_solve. A loop exists if there are numbers of times, none negative, to
+// do each action so that no good's balance is negative and the balances add up to at least one.
 #include "economy.h"
 
 #include <keel/core/map.h>
