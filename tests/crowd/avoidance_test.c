@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include <math.h>
+
 /// Agents nearer than this overlap.
 #define WIDTH ((double)KEEL_DEFAULT(Body).width)
 #define FRAMES_A_COUNT 10
