@@ -118,6 +118,12 @@ static bool is_directive(const char *key) {
            strcmp(key, KEEL_PARENT_KEY) == 0;
 }
 
+static bool is_for_notes(const char *key) {
+    static const char *const words[] = {"note",   "notes",   "comment", "comments",
+                                        "remark", "remarks", NULL};
+    return key[0] == '#' || keel_table_is_among(key, words);
+}
+
 static KeelNode node_at(const Table *table, const KeelTableRow *row, size_t column,
                         const char *key) {
     uint32_t number = (uint32_t)column + 1;
@@ -144,6 +150,9 @@ static bool add_member(Table *table, const KeelTableRow *row, size_t column, con
     const KeelType *cell_type = KEEL_TYPE(KeelName);
     if (!is_directive(key)) {
         const KeelProperty *property = find_field(table, type, column);
+        if (!property && is_for_notes(key)) {
+            return true;
+        }
         if (!property) {
             keel_lookup_field(table->reader, type, key,
                               place_of(table, &table->rows.items[0], column));
@@ -183,6 +192,24 @@ static bool add_row(Table *table, const KeelTableRow *row, KeelError *error) {
     return ok && keel_builder_close(&table->builder, error);
 }
 
+static bool check_for_total(const Table *table, KeelError *error) {
+    static const char *const words[] = {"total", "totals", "total:", "grand_total", "subtotal",
+                                        "sum",   "summe",  "gesamt", NULL};
+    const KeelTableRow *last = &keel_array_last(&table->rows);
+    KeelString first = keel_table_key(cell_at(last, 0));
+    bool is_total = table->rows.count > 2 && keel_table_is_among(keel_string_chars(&first), words);
+    keel_string_free(&first);
+    return !is_total ||
+           keel_fail_at(error, KEEL_ERROR_INVALID, place_of(table, last, 0),
+                        "this last row looks like a total; remove it, or move it up if it is an "
+                        "asset");
+}
+
+// Text that was copied from a chat or a wiki is often inside a Markdown fence.
+static bool is_fence(const KeelTableRow *row) {
+    return row->cells.count == 1 && strcmp(cell_at(row, 0)->chars, "```") == 0;
+}
+
 static bool repeats_header(const Table *table, const KeelTableRow *row) {
     bool same = true;
     for (size_t i = 0; same && i < table->columns.count; i++) {
@@ -196,10 +223,10 @@ static KeelDocument *build_document(Table *table, KeelError *error) {
     KeelNode list = node_at(table, &table->rows.items[0], 0, NULL);
     list.kind = KEEL_NODE_ARRAY;
     keel_array_add(&table->builder.nodes, list);
-    bool ok = keel_builder_open(&table->builder, error);
+    bool ok = check_for_total(table, error) && keel_builder_open(&table->builder, error);
     for (size_t i = 1; ok && i < table->rows.count; i++) {
         const KeelTableRow *row = &table->rows.items[i];
-        ok = repeats_header(table, row) || add_row(table, row, error);
+        ok = is_fence(row) || repeats_header(table, row) || add_row(table, row, error);
     }
     if (ok && keel_builder_close(&table->builder, error)) {
         return keel_builder_finish(&table->builder);

@@ -26,6 +26,14 @@ KEEL_INLINE bool keel_table_needs_guard(const char *text) {
            __builtin_strspn(text + __builtin_strspn(text, " \n"), "=+-@") > 0;
 }
 
+/// Whether `text` is one of `words`, which end with null.
+KEEL_INLINE bool keel_table_is_among(const char *text, const char *const *words) {
+    while (*words && __builtin_strcmp(text, *words) != 0) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 // table_rows.c
 
 /// Splits a file into rows, and finds its encoding, separator and header.

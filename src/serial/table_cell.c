@@ -18,13 +18,6 @@ static void add_text(KeelDocumentBuilder *builder, KeelNode node, KeelNodeKind k
     keel_array_add(&builder->nodes, node);
 }
 
-static bool is_among(const char *text, const char *const *words) {
-    while (*words && strcmp(text, *words) != 0) {
-        words++;
-    }
-    return *words != NULL;
-}
-
 // Whether the text is one to three digits, then groups of three after `mark`, up to `end`.
 static bool is_grouped(const char *text, char mark, const char *end) {
     text += *text == '-' || *text == '+';
@@ -94,9 +87,9 @@ static void add_bool(KeelDocumentBuilder *builder, KeelNode node, const KeelStri
     static const char *const yes[] = {"true", "yes", "1", "wahr", "vrai", "verdadero", NULL};
     static const char *const no[] = {"false", "no", "0", "falsch", "faux", "falso", NULL};
     KeelString word = keel_table_key(cell);
-    if (is_among(word.chars, yes) || is_among(word.chars, no)) {
+    if (keel_table_is_among(word.chars, yes) || keel_table_is_among(word.chars, no)) {
         add_text(builder, node, KEEL_NODE_BOOL,
-                 keel_string_borrow(is_among(word.chars, yes) ? "true" : "false"));
+                 keel_string_borrow(keel_table_is_among(word.chars, yes) ? "true" : "false"));
     } else {
         add_text(builder, node, KEEL_NODE_STRING, *cell);
     }
@@ -144,10 +137,10 @@ static bool add_list(KeelDocumentBuilder *builder, KeelNode node, const KeelStri
         KeelString part = keel_string_from(next, strcspn(next, is_word ? "|;\n, " : "|;\n"));
         next += part.length;
         keel_string_trim(&part);
-        ok = part.length == 0 ||
-             (element->kind == KEEL_KIND_ENUM
-                  ? (add_text(builder, node, KEEL_NODE_STRING, part), true)
-                  : keel_table_add_cell(builder, node, &part, element, decimal_mark, error));
+        if (part.length > 0) {
+            ok = keel_table_add_cell(builder, node, &part, is_word ? KEEL_TYPE(KeelName) : element,
+                                     decimal_mark, error);
+        }
         keel_string_free(&part);
     }
     return ok && keel_builder_close(builder, error);
@@ -189,7 +182,7 @@ bool keel_table_add_cell(KeelDocumentBuilder *builder, KeelNode node, const Keel
                          const KeelType *type, char decimal_mark, KeelError *error) {
     static const char *const failures[] = {"#N/A",    "#REF!", "#NAME?", "#VALUE!",
                                            "#DIV/0!", "#NUM!", "#NULL!", NULL};
-    if (is_among(cell->chars, failures)) {
+    if (keel_table_is_among(cell->chars, failures)) {
         return keel_fail_at(error, KEEL_ERROR_INVALID, keel_node_place(&node),
                             "%s is a spreadsheet's error; mend the formula of this cell",
                             cell->chars);

@@ -126,6 +126,7 @@ TEST(tables_read_alike_however_they_were_saved) {
         "id,title,size,tags\n007,Café; 5\" tall,1200,A.B|C\n",
         "\xef\xbb\xbfID;Title;Size;Tags\r\n007;\"Café; 5\"\" tall\";1200,00;A.B, C\r\n;;;\r\n",
         "Beasts, all\r\rid\ttitle\tsize\ttags\t\r=\"007\"\tCaf\xe9; 5\" tall\t1.200,0\tA.B;C\t",
+        "```csv\nid,title,size,tags,Notes,#by\n007,Café; 5\" tall,1200,A.B|C,big,me\n```\n",
         "sep=,\n,id , title,size,tags\n\n, 007 ,Café; 5\" tall,1 200,\"[\"\"A.B\"\",\"\"C\"\"]\"",
     };
     for (size_t i = 0; i < KEEL_COUNT(tables); i++) {
@@ -147,6 +148,7 @@ TEST(a_doubtful_table_is_refused_with_its_cause) {
         {"id,size,titel\na,1,b\n", "did you mean \"title\""},
         {"id,title\na,#REF!\n", "spreadsheet's error"},
         {"id,size,Size\na,1,2\n", "twice"},
+        {"id,size\na,1\nb,2\nTotal,3\n", ":4: this last row looks like a total"},
         {"title\nWolf\n", "no header"},
         {"id\na\n", "\"$type\""},
     };
