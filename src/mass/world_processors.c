@@ -33,9 +33,15 @@ bool keel_world_reschedule(World *world, KeelError *error) {
 static const void *find_identity(const World *world, const char *name, KeelError *error) {
     Candidates candidates = {0};
     const void *identity = NULL;
-    if (keel_candidates_find(world->object, world->desc.runs_on, NULL, &candidates, error)) {
+    if (keel_candidates_find(world->object, world->desc.runs_on, &world->added, &candidates,
+                             error)) {
         Namesakes found = keel_candidates_named(&candidates, name, NULL);
-        if (found.first && !found.rival) {
+        const Candidate *composite = found.first && !found.rival ? found.first->composite : NULL;
+        if (composite && composite->allowed && !composite->runs) {
+            keel_fail(error, KEEL_ERROR_INVALID,
+                      "asked to run '%s', which runs only as a child of '%s'; add that instead",
+                      name, composite->name);
+        } else if (found.first && !found.rival) {
             identity = keel_candidate_identity(found.first);
         } else {
             KeelString why = keel_candidates_explain(&candidates, name, NULL, false);

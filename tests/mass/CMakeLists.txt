@@ -1,4 +1,5 @@
-foreach(name entity processor command observer schedule hash model query class signal hierarchy collection)
+foreach(name entity processor command observer schedule hash model query class signal hierarchy collection
+             limits)
   keel_add_test(${name} SOURCES fixture.h fixture.c)
 endforeach()
 

@@ -86,6 +86,9 @@ typedef struct Dog {
 
 TEST(a_composite_runs_its_children_as_one_block_in_the_solved_order) {
     assert_string_equal(one_frame_on(0, "Dog"), "ape sniff growl bark zebra ");
+    KeelError error;
+    assert_false(keel_world_add_processor(start_world(""), "sniff", &error));
+    assert_contains(error.cause, "runs only as a child of 'Dog'");
 }
 
 TEST(a_composite_that_contains_itself_or_an_unknown_child_is_refused) {
