@@ -91,8 +91,9 @@ static size_t count_fields(const Table *table, const KeelType *type) {
 }
 
 // The class of assets that has the most of the columns, and owes that to no base class.
-static bool infer_type(Table *table, KeelError *error) {
+static const KeelType *infer_type(const Table *table, KeelError *error) {
     KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelAsset));
+    const KeelType *best = NULL;
     size_t most = 0;
     size_t ties = 0;
     for (size_t i = 0; i < classes.count; i++) {
@@ -103,14 +104,17 @@ static bool infer_type(Table *table, KeelError *error) {
         if (count >= most && !base_will_do && !(type->flags & KEEL_TYPE_ABSTRACT)) {
             ties = count == most ? ties + 1 : 1;
             most = count;
-            table->type = type;
+            best = type;
         }
     }
     keel_free(classes.items);
-    return ties == 1 ||
-           keel_fail_at(error, KEEL_ERROR_INVALID, place_of(table, &table->rows.items[0], 0),
-                        "the header does not tell the class of these assets; add a column "
-                        "\"$type\" with its name");
+    if (ties == 1) {
+        return best;
+    }
+    keel_fail_at(error, KEEL_ERROR_INVALID, place_of(table, &table->rows.items[0], 0),
+                 "the header does not tell the class of these assets; add a column "
+                 "\"$type\" with its name");
+    return NULL;
 }
 
 static bool is_directive(const char *key) {
@@ -171,10 +175,12 @@ static const KeelType *type_of_row(Table *table, const KeelTableRow *row, KeelEr
         return keel_lookup_type(table->reader, name->chars, KEEL_TYPE(KeelAsset),
                                 place_of(table, row, table->type_column));
     }
-    KeelString implied =
-        keel_string_borrow(table->type || infer_type(table, error) ? table->type->name : NULL);
-    bool ok = implied.length > 0 &&
-              keel_table_add_cell(&table->builder, node_at(table, row, 0, KEEL_TYPE_KEY), &implied,
+    table->type = table->type ? table->type : infer_type(table, error);
+    if (!table->type) {
+        return NULL;
+    }
+    KeelString implied = keel_string_borrow(table->type->name);
+    bool ok = keel_table_add_cell(&table->builder, node_at(table, row, 0, KEEL_TYPE_KEY), &implied,
                                   KEEL_TYPE(KeelName), 0, error);
     return ok ? table->type : NULL;
 }
