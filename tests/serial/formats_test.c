@@ -217,6 +217,22 @@ TEST(a_file_baked_before_a_rename_is_migrated) {
     assert_string_equal(all_values(), expected);
 }
 
+// A checksum does not vouch for the writer. Each of these loads wholly, or not at all.
+TEST(wrong_bytes_under_a_right_checksum_are_survived) {
+    const char *path = bake_zoo();
+    KeelString bytes = {0};
+    assert_true(keel_file_read(path, &bytes, NULL));
+    for (size_t at = 32; at < bytes.length; at += test_size(13, 1)) {
+        char original = bytes.chars[at];
+        bytes.chars[at] = (char)(original + 1 + (char)(at % 3));
+        seal(path, bytes.chars + 32, bytes.length - 32);
+        size_t expected = load(path)[0] ? 0 : 3;
+        assert_int_equal(keel_asset_count(heap), expected);
+        bytes.chars[at] = original;
+    }
+    keel_string_free(&bytes);
+}
+
 // These bytes are the first format, and must never change.
 TEST(the_first_format_still_opens) {
     static const char body[] = "\3"
@@ -242,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_baked_file_gives_the_same_values),
         cmocka_unit_test(a_cut_or_damaged_baked_file_is_refused),
         cmocka_unit_test(a_file_baked_before_a_rename_is_migrated),
+        cmocka_unit_test(wrong_bytes_under_a_right_checksum_are_survived),
         cmocka_unit_test(the_first_format_still_opens),
     };
     return cmocka_run_group_tests(tests, NULL, free_heap);
