@@ -20,7 +20,7 @@ typedef struct Catalogue {
     KeelItemDatabase *database;
     KeelItemList items;
     KEEL_ARRAY(Origin)
-        origins; ///< In the order of loading; kept only for a request about one item.
+    origins; ///< In the order of loading; kept only for a request about one item.
 } Catalogue;
 
 /// Fills zeroed `catalogue`, which must be freed even on failure.
