@@ -19,8 +19,8 @@ typedef struct Catalogue {
     void *heap;
     KeelItemDatabase *database;
     KeelItemList items;
-    KEEL_ARRAY(Origin)
-    origins; ///< In the order of loading; kept only for a request about one item.
+    /// In the order of loading; kept only for a request about one item.
+    KEEL_ARRAY(Origin) origins;
 } Catalogue;
 
 /// Fills zeroed `catalogue`, which must be freed even on failure.
