@@ -49,11 +49,16 @@ static void rebuild_templates(KeelWorld *world) {
     keel_array_free(&configs);
 }
 
+static void follow_new_assets(KeelEngine *engine) {
+    keel_broadcast(&engine->reloaded, KeelOutcome, .succeeded = true);
+    keel_lifetimes_for_each_world(engine, rebuild_templates);
+}
+
 static bool replace_content(Reload *reload) {
     if (!keel_reload_content(reload, reload->engine)) {
         return false;
     }
-    keel_lifetimes_for_each_world(reload->engine, rebuild_templates);
+    follow_new_assets(reload->engine);
     return true;
 }
 
@@ -137,7 +142,7 @@ static void resume(Reload *reload, const KeelObjects *worlds) {
             keel_engine_fail(reload->engine, &error);
         }
     }
-    keel_lifetimes_for_each_world(reload->engine, rebuild_templates);
+    follow_new_assets(reload->engine);
     keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.has_arrivals = true});
 }
 

@@ -36,6 +36,9 @@ typedef struct KeelEngine {
     KeelOutcomeEvent module_loaded;
     /// For `keel_engine_request_unload`.
     KeelOutcomeEvent module_unloaded;
+    /// After a reload has replaced content or code, for whatever keeps pointers into assets. It
+    /// comes before new subsystems start, has no name, and never tells of a refusal.
+    KeelOutcomeEvent reloaded;
     KEEL_PROPERTY(ignore)
     struct KeelEngineState *state;
 } KeelEngine;

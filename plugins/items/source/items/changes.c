@@ -14,7 +14,8 @@ const void *keel_item_actor_get_type(KeelItemActor actor, const KeelType *type) 
         return NULL;
     }
     if (world_of(actor)) {
-        return keel_entity_get_type(world_of(actor), actor.entity, type);
+        const KeelWorld *world = world_of(actor);
+        return world->state ? keel_entity_get_type(world, actor.entity, type) : NULL;
     }
     const KeelType *owner = keel_object_type(actor.object);
     for (size_t i = 0; i < owner->property_count; i++) {

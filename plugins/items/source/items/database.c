@@ -164,9 +164,20 @@ void keel_item_database_rebuild(KeelItemDatabase *database) {
     }
 }
 
+KEEL_FUNCTION(hidden)
+static void keel_item_database_follow_reload(KeelItemDatabase *database,
+                                             const KeelOutcome *outcome) {
+    (void)outcome;
+    keel_item_database_rebuild(database);
+}
+
 KEEL_FUNCTION(override = keel_subsystem_initialize)
 static void start_database(KeelItemDatabase *database, KeelSubsystemCollection *collection) {
     (void)collection;
+    KeelEngine *engine = keel_engine_of(database);
+    if (engine) {
+        keel_multicast_add(&engine->reloaded, database, keel_item_database_follow_reload);
+    }
     keel_item_database_rebuild(database);
 }
 

@@ -2,7 +2,6 @@
 #include <items/standard_effects.h>
 
 #include <keel/mass/position.h>
-#include <keel/object/collector.h>
 
 #include <math.h>
 
@@ -114,13 +113,13 @@ static KeelPoint random_in_unit_disc(KeelRandom *random) {
 KEEL_FUNCTION(override = keel_item_effect_execute)
 static bool teleport(const KeelTeleport *effect, const KeelEffectContext *context) {
     const KeelWorld *world = keel_object_cast(context->target.object, KeelWorld);
-    const KeelType *type =
-        keel_object_is_valid(world) ? keel_world_position_type(world) : KEEL_TYPE(KeelPoint);
-    KeelPositionLayout layout;
-    if (!keel_position_layout(type, &layout, context->error)) {
+    KeelPositionLayout layout = {
+        .type = KEEL_TYPE(KeelPoint), .x = offsetof(KeelPoint, x), .y = offsetof(KeelPoint, y)};
+    if (world && world->state &&
+        !keel_position_layout(keel_world_position_type(world), &layout, context->error)) {
         return false;
     }
-    void *position = keel_effect_edit_type(context, context->target, type);
+    void *position = keel_effect_edit_type(context, context->target, layout.type);
     if (!position) {
         return false;
     }

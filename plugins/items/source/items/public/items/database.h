@@ -10,7 +10,7 @@
 
 KEEL_BEGIN_DECLARATIONS
 
-/// The game instance has one, which follows reloads.
+/// The game instance has one. Any that is inside an engine follows its reloads.
 KEEL_CLASS()
 typedef struct KeelItemDatabase {
     KeelGameInstanceSubsystem base;
