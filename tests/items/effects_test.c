@@ -215,15 +215,19 @@ enum {
     OAK,
     PINE,
     WOODEN_SWORD,
-    MONEY = KEEL_COUNT(GOODS),
+    STORM_SWORD,
+    RING,
+    BAG,
+    MONEY,
     TOTAL_COUNT
 };
+static KeelItemDefinition *goods[KEEL_COUNT(GOODS)];
 
 static void tally(const KeelInventory *pack, int64_t *totals);
 
 static void tally_stack(const KeelItemStack *stack, int64_t *totals) {
     for (size_t i = 0; i < KEEL_COUNT(GOODS); i++) {
-        totals[i] += stack->item == item(GOODS[i]) ? stack->count : 0;
+        totals[i] += stack->item == goods[i] ? stack->count : 0;
     }
     assert_in_range(stack->count, stack->item != NULL, stack->item ? stack->item->max_stack : 0);
     if (stack->contents.count > 0) {
@@ -251,7 +255,7 @@ static KeelItemCommand random_command(KeelRandom *random, const KeelItemActor *a
     KeelItemCommand command = {.action = keel_random_int(random, KEEL_ITEM_ADD, KEEL_ITEM_ADVANCE)};
     command.source = actors[keel_random_below(random, 2)];
     command.target = actors[keel_random_below(random, 2)];
-    command.item = item(GOODS[keel_random_below(random, KEEL_COUNT(GOODS))]);
+    command.item = goods[keel_random_below(random, KEEL_COUNT(GOODS))];
     command.slot = keel_random_int(random, 0, command.action == KEEL_ITEM_CANCEL ? 1 : 6);
     command.other_slot = keel_random_int(random, 0, 6);
     command.count = keel_random_chance(random, 0.6) ? 1 : keel_random_int(random, 0, 12);
@@ -263,7 +267,7 @@ static KeelItemCommand random_command(KeelRandom *random, const KeelItemActor *a
     return command;
 }
 
-// The crafts that this command would finish are found by counting the queue, before and after.
+// The crafts that a command has finished are found by counting the queue, before and after.
 static void run_and_account(const KeelItemCommand *command, int64_t *expected, size_t *successes) {
     KeelInventory before;
     keel_value_copy(KEEL_TYPE(KeelInventory), &before, inventory(command->source));
@@ -274,7 +278,7 @@ static void run_and_account(const KeelItemCommand *command, int64_t *expected, s
         successes[command->action]++;
         int sign = (command->action == KEEL_ITEM_ADD) - (command->action == KEEL_ITEM_REMOVE);
         for (size_t i = 0; i < KEEL_COUNT(GOODS); i++) {
-            expected[i] += command->item == item(GOODS[i]) ? sign * command->count : 0;
+            expected[i] += command->item == goods[i] ? sign * command->count : 0;
         }
         size_t queued = before.crafts.count + (command->action == KEEL_ITEM_CRAFT) -
                         (command->action == KEEL_ITEM_CANCEL);
@@ -293,11 +297,21 @@ static void run_and_account(const KeelItemCommand *command, int64_t *expected, s
 TEST(random_operations_conserve_totals_undo_to_the_start_and_replay_to_the_end) {
     start_history(0);
     KeelItemActor actors[] = {make_person(), make_entity()};
+    for (size_t i = 0; i < KEEL_COUNT(GOODS); i++) {
+        goods[i] = item(GOODS[i]);
+    }
     KeelRandom random = keel_random_seed(5);
     int64_t expected[TOTAL_COUNT] = {[MONEY] = 600};
     size_t successes[KEEL_ITEM_ADVANCE + 1] = {0};
     for (size_t left = test_size(20000, 1000000); left > 0; left--) {
         KeelItemCommand command = random_command(&random, actors);
+        // Unchecked, bags within bags and a blocked queue would grow for ever.
+        if (command.action == KEEL_ITEM_ADD && command.item == goods[BAG] && expected[BAG] >= 3) {
+            command.action = KEEL_ITEM_REMOVE;
+        }
+        if (command.action == KEEL_ITEM_CRAFT && inventory(command.source)->crafts.count >= 3) {
+            command.action = KEEL_ITEM_ADVANCE;
+        }
         run_and_account(&command, expected, successes);
         int64_t totals[TOTAL_COUNT] = {0};
         tally(inventory(actors[0]), totals);

@@ -10,7 +10,7 @@ static KeelWorld *world_of(KeelItemActor actor) {
 }
 
 const void *keel_item_actor_get_type(KeelItemActor actor, const KeelType *type) {
-    if (!type || !keel_object_is_valid(actor.object)) {
+    if (!type || !actor.object || !keel_object_is_valid(actor.object)) {
         return NULL;
     }
     if (world_of(actor)) {
