@@ -132,7 +132,9 @@ void keel_collection_configure(Engine *state, const KeelEngineDesc *desc) {
 
 static void collect_if_due(KeelEngine *engine) {
     Engine *state = engine->state;
-    bool is_asked_for = atomic_exchange(&state->is_collection_requested, false);
+    // Looking first spares each frame a locked instruction.
+    bool is_asked_for =
+        state->is_collection_requested && atomic_exchange(&state->is_collection_requested, false);
     bool is_due = state->frame_count - state->frame_of_collection >= state->collection_interval;
     if (is_asked_for || is_due || state->stresses_collector) {
         keel_heap_mark(engine, state->tasks);

@@ -72,27 +72,53 @@ KEEL_ALWAYS_INLINE void run_visit(const Run *run, const Visit *visit, uint32_t w
     }
 }
 
+/// Runs a visit whose data must come from afar, with `next` (which may be null) to follow.
+KEEL_ALWAYS_INLINE void stream_visit(const Run *run, const Pass *pass, const Visit *visit,
+                                     const Visit *next, uint32_t worker) {
+    if (visit->may_tile && pass->rows >= STREAMING_ROWS) {
+        keel_visit_in_tiles(visit, next);
+    } else {
+        keel_visit_prefetch(next);
+        run_visit(run, visit, worker);
+    }
+}
+
+static bool has_long_columns(const Pass *pass) {
+    return pass->rows >= STREAMING_ROWS || pass->rows >= pass->visits.count * LONG_COLUMN_ROWS;
+}
+
 static void run_visits(const Run *run, const Pass *pass, size_t begin, size_t end,
                        uint32_t worker) {
     uint64_t start = keel_profile_now(run->world);
     const Visit *visits = pass->visits.items;
-    bool streams = pass->rows >= STREAMING_ROWS;
-    if (!streams && pass->rows < pass->visits.count * LONG_COLUMN_ROWS) {
+    if (has_long_columns(pass)) {
         for (size_t i = begin; i < end; i++) {
-            run_visit(run, &visits[i], worker);
+            const Visit *next = i + 1 < pass->visits.count ? &visits[i + 1] : NULL;
+            stream_visit(run, pass, &visits[i], next, worker);
         }
-        begin = end;
-    }
-    for (size_t i = begin; i < end; i++) {
-        const Visit *next = i + 1 < pass->visits.count ? &visits[i + 1] : NULL;
-        if (streams && visits[i].may_tile) {
-            keel_visit_in_tiles(&visits[i], next);
-        } else {
-            keel_visit_prefetch(next);
+    } else {
+        for (size_t i = begin; i < end; i++) {
             run_visit(run, &visits[i], worker);
         }
     }
     keel_profile_work(run->world, pass->name.chars, worker, start);
+}
+
+/// Large passes whose order is free go to and fro, and so start with what is still in cache.
+static void run_whole_pass(const Run *run, const Pass *pass) {
+    World *world = run->world;
+    bool may_turn = pass->spreads && pass->rows >= TO_AND_FRO_ROWS && has_long_columns(pass);
+    world->went_backwards = may_turn ? !world->went_backwards : world->went_backwards;
+    if (!may_turn || !world->went_backwards) {
+        run_visits(run, pass, 0, pass->visits.count, 0);
+        return;
+    }
+    uint64_t start = keel_profile_now(world);
+    const Visit *visits = pass->visits.items;
+    for (size_t i = pass->visits.count; i-- > 0;) {
+        stream_visit(run, pass, &visits[i], i > 0 ? &visits[i - 1] : NULL, 0);
+    }
+    keel_profile_work(world, pass->name.chars, 0, start);
 }
 
 KEEL_ALWAYS_INLINE void run_visit_as_task(void *context, size_t index, uint32_t worker) {
@@ -125,7 +151,7 @@ static void run_chunk_passes(Run *run, Stage *stage) {
     Pass *first = run->passes;
     if (world->worker_count == 1 || (run->pass_count == 1 && !first->spreads)) {
         for (const Pass *pass = first; pass < first + run->pass_count; pass++) {
-            run_visits(run, pass, 0, pass->visits.count, 0);
+            run_whole_pass(run, pass);
         }
     } else if (run->pass_count == 1) {
         keel_workload_run(&stage->workload, world->desc.tasks, first->rows, first->visits.count,

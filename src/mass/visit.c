@@ -1,7 +1,5 @@
 #include "mass/visit.h"
 
-#include <string.h>
-
 /// A multiple of 16, so that each tile of a column of floats is whole cache lines.
 #define TILE_ROWS 48
 
@@ -25,10 +23,13 @@ static size_t list_streams(const Visit *visit, Stream *streams) {
 }
 
 KEEL_ALWAYS_INLINE void prefetch_tile(Stream *stream) {
-    const char *end = stream->next + stream->tile_bytes;
-    for (const char *line = stream->next; line < end; line += CACHE_LINE) {
-        __builtin_prefetch(line, 0, 2);
-    }
+    const char *line = stream->next, *end = line + stream->tile_bytes;
+    do { // A round for each four bytes of the fragment.
+        for (size_t i = 0; i < TILE_ROWS * sizeof(float); i += CACHE_LINE) {
+            __builtin_prefetch(line + i, 0, 2);
+        }
+        line += TILE_ROWS * sizeof(float);
+    } while (line < end);
     stream->next = end;
 }
 
@@ -37,32 +38,38 @@ void keel_visit_in_tiles(const Visit *visit, const Visit *next) {
     size_t first = matches->first_argument;
     size_t argument_count = last->first_argument + last->step->arguments.count - first;
     const size_t *strides = visit->chunk->archetype->matches.strides.items + first;
-    void *arguments[MAX_TILED_ARGUMENTS];
-    memcpy(arguments, visit->chunk->arguments + first, argument_count * sizeof(void *));
+    // As numbers, so that the null and constant ones can move on by nothing along with the rest.
+    union {
+        void *pointers[MAX_TILED_ARGUMENTS];
+        uintptr_t numbers[MAX_TILED_ARGUMENTS];
+    } arguments;
+    uintptr_t tile_bytes[MAX_TILED_ARGUMENTS];
+    for (size_t i = 0; i < argument_count; i++) {
+        arguments.pointers[i] = visit->arguments[i];
+        tile_bytes[i] = strides[i] * TILE_ROWS;
+    }
 
     Stream streams[64];
-    size_t stream_count = list_streams(next, streams);
+    Stream *streams_end = streams + list_streams(next, streams);
     size_t tiles_ahead = next ? next->chunk->count / TILE_ROWS : 0;
     for (size_t left = visit->chunk->count;; left -= TILE_ROWS) {
         size_t rows = left < 2 * TILE_ROWS ? left : TILE_ROWS;
-        size_t stream = tiles_ahead > 0 ? 0 : stream_count;
+        Stream *stream = tiles_ahead > 0 ? streams : streams_end;
         tiles_ahead -= tiles_ahead > 0;
+        while (stream < streams_end) {
+            prefetch_tile(stream++);
+        }
         for (const Match *match = matches; match <= last; match++) {
-            if (stream < stream_count) {
-                prefetch_tile(&streams[stream++]);
-            }
-            match->plain_loop(arguments + (match->first_argument - first), rows,
+
+            match->plain_loop(arguments.pointers + (match->first_argument - first), rows,
                               &keel_plain_context);
         }
-        for (; stream < stream_count; stream++) {
-            prefetch_tile(&streams[stream]);
-        }
+
         if (rows == left) {
             return;
         }
         for (size_t i = 0; i < argument_count; i++) {
-            arguments[i] =
-                strides[i] ? (char *)arguments[i] + strides[i] * TILE_ROWS : arguments[i];
+            arguments.numbers[i] += tile_bytes[i];
         }
     }
 }

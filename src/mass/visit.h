@@ -9,6 +9,9 @@
 /// From this many rows on, a chunk is worth a prefetch even from the nearer caches.
 #define LONG_COLUMN_ROWS 256
 
+/// From this many rows on, a pass outgrows the first cache.
+#define TO_AND_FRO_ROWS 8192
+
 /// A visit is tiled only if its loops have no more arguments than this, all told.
 #define MAX_TILED_ARGUMENTS 128
 

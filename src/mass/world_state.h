@@ -38,7 +38,8 @@ struct KeelWorldState {
     Activity activity;
     bool stepping; ///< A frame, `input` or `present` is under way.
     bool playing;
-    bool ended; ///< Its entities have ended, and observers run no more.
+    bool went_backwards; ///< The last large pass did. No result depends on it.
+    bool ended;          ///< Its entities have ended, and observers run no more.
     Recipes recipes;
     Hierarchy hierarchy;
     KEEL_SET(KeelEntity) reserved;

@@ -174,6 +174,34 @@ TEST(fused_neighbours_take_turns_on_each_chunk) {
     assert_int_equal(switches_between_processors(true), 1);
 }
 
+KEEL_PROCESSOR(manual, optional = Health)
+static void a_weigh(KeelEntity entity, Position *position, const Health *health) {
+    position->y = (float)entity.index + (health ? (float)health->value : 0);
+}
+
+KEEL_PROCESSOR(manual)
+static void b_double(Velocity *velocity, const Position *position, const Squad *squad) {
+    velocity->y += 2 * position->y + (float)squad->morale;
+}
+
+TEST(a_large_fused_pass_gives_each_row_its_own_values_in_either_direction) {
+    KeelWorld *world = start_world("a_weigh b_double");
+    const size_t count = 50001;
+    KeelEntity *entities =
+        spawn_many(world, count,
+                   KEEL_VALUES(KEEL_DEFAULT_VALUE(Position), KEEL_DEFAULT_VALUE(Velocity),
+                               KEEL_VALUE(Squad, .morale = 1)));
+    for (size_t i = 0; i < count; i += 3) {
+        keel_entity_set(world, entities[i], Health, (int32_t)i);
+    }
+    keel_world_step(world);
+    keel_world_step(world);
+    for (size_t i = 0; i < count; i++) {
+        float weight = (float)(i % 3 == 0 ? 2 * i : i);
+        assert_true(keel_entity_get(world, entities[i], Velocity)->y == 2 * (2 * weight + 1));
+    }
+}
+
 KEEL_PROCESSOR(manual)
 static void roll(Health *health, KeelRandom *random) {
     health->value = (int32_t)keel_random_uint32(random);
@@ -318,6 +346,7 @@ int main(void) {
         cmocka_unit_test(
             a_reader_of_other_entities_sees_all_of_the_writer_before_and_none_of_the_one_after),
         cmocka_unit_test(fused_neighbours_take_turns_on_each_chunk),
+        cmocka_unit_test(a_large_fused_pass_gives_each_row_its_own_values_in_either_direction),
         cmocka_unit_test(
             a_random_stream_depends_on_seed_frame_processor_and_entity_but_not_on_storage),
         cmocka_unit_test(a_change_filter_skips_untouched_chunks_and_misses_no_change),
