@@ -40,6 +40,7 @@ static void add_request(KeelEngine *engine, RequestKind kind, const char *name, 
     if (is_new) {
         keel_array_add(&state->requests, (Request){kind, keel_string(name)});
     }
+    engine->state->has_requests = true;
     keel_mutex_unlock(&state->request_lock);
 }
 
@@ -65,6 +66,7 @@ void keel_requests_free(Requests *requests) {
 /// They come from any thread, so the order in which they came must not matter.
 static Requests take_requests(Engine *state) {
     keel_mutex_lock(&state->request_lock);
+    state->has_requests = false;
     Requests requests = state->requests;
     state->requests = (Requests){0};
     keel_mutex_unlock(&state->request_lock);
@@ -110,6 +112,9 @@ static bool serve_level(KeelEngine *engine, const Request *request, const char *
 }
 
 static void serve_requests(KeelEngine *engine) {
+    if (!engine->state->has_requests) {
+        return;
+    }
     Requests requests = take_requests(engine->state);
     const char *opened = NULL;
     for (size_t i = 0; i < requests.count && !engine->state->quitting; i++) {

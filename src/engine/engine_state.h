@@ -36,6 +36,7 @@ typedef struct KeelEngineState {
     bool is_busy; ///< A call of the host's is under way, so whoever calls now is the game.
     KeelMutex request_lock;
     Requests requests;
+    atomic_bool has_requests; ///< So that a frame with none takes no lock.
 
     uint32_t collection_interval;
     uint64_t frame_of_collection;
