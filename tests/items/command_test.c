@@ -107,6 +107,32 @@ TEST(a_loop_through_a_tag_is_reported_only_if_it_gains) {
     assert_contains(assert_items(1, "audit", ring(5), "--json").output, "\"action\": \"craft\"");
 }
 
+// Each of `steps` items is packed from `ratio` of the one before, and as many recipes unpack them
+// again. The last of these yields `extra` more.
+static const char *ladder(int steps, int ratio, int extra) {
+    const char *items = "";
+    for (int i = 1; i <= 2 * steps; i++) {
+        bool packs = i <= steps;
+        const char *input = test_format("{'item': 'r%d', 'count': %d}", i - 1, packs ? ratio : 1);
+        int yield = (packs ? 1 : ratio) + (i == 2 * steps ? extra : 0);
+        items = test_format("%s%s", items,
+                            crafted(test_format("r%d", i % (2 * steps)), yield, input, ""));
+    }
+    return catalogue(items, "", "");
+}
+
+TEST(counts_of_very_different_sizes_neither_hide_a_loop_nor_invent_one) {
+    static const int shapes[][2] = {{3, 90000}, {4, 1000}, {12, 9}, {40, 2}};
+    for (size_t i = 0; i < KEEL_COUNT(shapes); i++) {
+        assert_items(0, "audit", ladder(shapes[i][0], shapes[i][1], 0));
+        assert_contains(assert_items(1, "audit", ladder(shapes[i][0], shapes[i][1], 1)).output,
+                        "loops: 1");
+    }
+    const char *slight = catalogue(crafted("a", 128572, "{'item': 'b', 'count': 90000}", ""),
+                                   crafted("b", 7, "{'item': 'a', 'count': 10}", ""), "");
+    assert_contains(assert_items(1, "audit", slight).output, "loops: 1");
+}
+
 TEST(trade_is_reported_only_if_it_makes_a_profit) {
     assert_items(0, "audit", shop(10));
     assert_contains(assert_items(1, "audit", shop(11)).output, "sell bread: 1 bread -> 11 money");
@@ -172,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_real_catalogue_has_the_expected_counts_in_every_format),
         cmocka_unit_test(a_real_catalogue_passes_the_audit_until_loops_are_planted),
         cmocka_unit_test(a_loop_through_a_tag_is_reported_only_if_it_gains),
+        cmocka_unit_test(counts_of_very_different_sizes_neither_hide_a_loop_nor_invent_one),
         cmocka_unit_test(trade_is_reported_only_if_it_makes_a_profit),
         cmocka_unit_test(a_broken_reference_fails_the_audit),
         cmocka_unit_test(craft_rounds_up_and_stops_at_an_item_on_its_own_path),

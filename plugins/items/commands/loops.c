@@ -1,5 +1,7 @@
 // The one file that uses lp_solve. A loop exists if there are numbers of times, none negative, to
-// do each action so that no good's balance is negative and the balances add up to at least one.
+// do each action so that no good's balance is negative and the balances add up to more than zero.
+// Asking for the greatest sum in a bounded number of times always has an answer, unlike asking for
+// any positive one, on which the solver fails when an economy just breaks even.
 #include "economy.h"
 
 #include <keel/core/map.h>
@@ -9,9 +11,11 @@
 #include <math.h>
 
 #define TOLERANCE 1e-9
+#define LEAST_GAIN 1e-10
 
 enum {
-    LARGEST_MULTIPLE = 10000
+    LARGEST_MULTIPLE = 10000,
+    BALANCING_ROUNDS = 100
 };
 
 typedef KEEL_ARRAY(size_t) Choice; // Of actions.
@@ -39,41 +43,79 @@ static void prune(const Economy *economy, Choice *choice) {
     }
 }
 
-// Row 0 is the cost, row 1 the sum of the balances, and the rest are the goods that occur.
-typedef KEEL_MAP(size_t, int) Rows;
+// Counts and prices can differ by many powers of ten, which the solver's tolerances do not survive.
+// So each good and each action is measured in a unit of its own, which brings the amounts near 1.
+typedef struct Units {
+    KEEL_MAP(size_t, double) goods; ///< The logarithm of the worth of each that occurs.
+    double *actions;                ///< How many times each of the choice is done in one unit.
+} Units;
 
-static void add_action(lprec *problem, const Action *action, const Rows *rows, size_t money) {
+static double log_worth(const Units *units, Flow flow) {
+    return log(fabs(flow.amount)) + *keel_map_find(&units->goods, flow.good);
+}
+
+// Chooses the action's unit, and moves the worth of its goods towards what it implies.
+static double balance_action(const Flows *flows, Units *units, double step) {
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < flows->count; i++) {
+        keel_map_find_or_add(&units->goods, flows->items[i].good);
+        if (flows->items[i].amount != 0) {
+            sum += log_worth(units, flows->items[i]);
+            count++;
+        }
+    }
+    double mean = sum / fmax(count, 1);
+    for (size_t i = 0; i < flows->count; i++) {
+        Flow flow = flows->items[i];
+        if (flow.amount != 0) {
+            double excess = log_worth(units, flow) - mean;
+            *keel_map_find(&units->goods, flow.good) -= step * excess;
+        }
+    }
+    return exp(-mean);
+}
+
+static Units choose_units(const Economy *economy, const Choice *choice) {
+    Units units = {.actions = KEEL_NEW_ARRAY(double, choice->count)};
+    for (int left = BALANCING_ROUNDS; left >= 0; left--) {
+        for (size_t i = 0; i < choice->count; i++) {
+            units.actions[i] = balance_action(&economy->actions.items[choice->items[i]].flows,
+                                              &units, (double)left / BALANCING_ROUNDS);
+        }
+    }
+    return units;
+}
+
+// Row 0 is the sum of the balances, row 1 that of the times, and the rest are the goods that occur.
+static void add_action(lprec *problem, const Action *action, double times, const Units *units,
+                       size_t money) {
     KEEL_MAP(int, double) column = {0};
-    keel_map_add(&column, 0, 1.0);
+    keel_map_add(&column, 1, 1.0);
     for (size_t i = 0; i < action->flows.count; i++) {
         Flow flow = action->flows.items[i];
-        *keel_map_find_or_add(&column, *keel_map_find(rows, flow.good)) += flow.amount;
-        *keel_map_find_or_add(&column, 1) += flow.good <= money ? flow.amount : 0;
+        const double *worth = keel_map_find(&units->goods, flow.good);
+        double amount = flow.amount * times * exp(*worth);
+        *keel_map_find_or_add(&column, (int)(worth - units->goods.values) + 2) += amount;
+        *keel_map_find_or_add(&column, 0) += flow.good <= money ? amount : 0;
     }
     add_columnex(problem, (int)column.count, column.values, column.keys);
     keel_map_free(&column);
 }
 
-static lprec *pose(const Economy *economy, const Choice *choice) {
-    Rows rows = {0};
-    for (size_t i = 0; i < choice->count; i++) {
-        const Flows *flows = &economy->actions.items[choice->items[i]].flows;
-        for (size_t flow = 0; flow < flows->count; flow++) {
-            int *row = keel_map_find_or_add(&rows, flows->items[flow].good);
-            *row = *row ? *row : (int)rows.count + 1;
-        }
-    }
-    lprec *problem = make_lp((int)rows.count + 1, 0);
+static lprec *pose(const Economy *economy, const Choice *choice, const Units *units) {
+    int rows = (int)units->goods.count + 1;
+    lprec *problem = make_lp(rows, 0);
     KEEL_REQUIRE(problem, "keel items audit: out of memory");
     set_verbose(problem, NEUTRAL);
-    for (int row = 1; row <= (int)rows.count + 1; row++) {
-        set_constr_type(problem, row, GE);
+    set_maxim(problem);
+    for (int row = 1; row <= rows; row++) {
+        set_constr_type(problem, row, row == 1 ? LE : GE);
     }
     set_rh(problem, 1, 1);
     for (size_t i = 0; i < choice->count; i++) {
-        add_action(problem, &economy->actions.items[choice->items[i]], &rows, economy->money);
+        add_action(problem, &economy->actions.items[choice->items[i]], units->actions[i], units,
+                   economy->money);
     }
-    keel_map_free(&rows);
     return problem;
 }
 
@@ -89,21 +131,25 @@ static bool find_among(Search *search, Choice *choice, Loop *loop) {
     if (choice->count == 0) {
         return false;
     }
-    lprec *problem = pose(search->economy, choice);
+    Units units = choose_units(search->economy, choice);
+    lprec *problem = pose(search->economy, choice, &units);
     int outcome = solve(problem);
-    search->undecided |= outcome != OPTIMAL && outcome != INFEASIBLE;
+    search->undecided |= outcome != OPTIMAL;
     double *times = NULL;
-    bool found = outcome == OPTIMAL && get_ptr_variables(problem, &times);
+    bool found = outcome == OPTIMAL && get_objective(problem) > LEAST_GAIN &&
+                 get_ptr_variables(problem, &times);
     if (found) {
         loop_free(loop);
     }
     for (size_t i = 0; found && i < choice->count; i++) {
         if (times[i] > 0) {
             keel_array_add(&loop->actions, choice->items[i]);
-            keel_array_add(&loop->times, times[i]);
+            keel_array_add(&loop->times, times[i] * units.actions[i]);
         }
     }
     delete_lp(problem);
+    keel_map_free(&units.goods);
+    keel_free(units.actions);
     search->undecided |= found && loop->actions.count == 0;
     return loop->actions.count > 0 && found;
 }
@@ -141,6 +187,9 @@ static void make_times_whole(Loop *loop) {
             }
             return;
         }
+    }
+    for (size_t i = 0; i < loop->times.count; i++) {
+        loop->times.items[i] /= least;
     }
 }
 
