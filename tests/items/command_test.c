@@ -161,6 +161,8 @@ TEST(craft_rounds_up_and_stops_at_an_item_on_its_own_path) {
 TEST(mistakes_are_named_and_cost_no_file) {
     const char *path = shop(1);
     assert_contains(assert_items(1, "show", path, "bred").errors, "did you mean \"bread\"");
+    assert_contains(assert_items(2, "show", path).errors, "name the item");
+    assert_contains(assert_items(1, "craft", "bread", "lost.json").errors, "lost.json: error");
     assert_contains(assert_items(1, "list", path, "--capability", "Buyble").errors, "\"Buyable\"");
     assert_contains(assert_items(2, "list", path, "--cont").errors, "--count");
     assert_contains(assert_items(2, "list", path, "--tag").errors, "needs a value");

@@ -3,6 +3,7 @@
 #include <keel/core/number.h>
 #include <keel/core/platform/file.h>
 #include <keel/core/suggest.h>
+#include <keel/serial/content.h>
 
 #include <string.h>
 
@@ -66,14 +67,27 @@ static bool parse_flag(Request *request, const char **amount, const char *const 
                      keel_suggestion_text(&suggestion));
 }
 
-// The id may stand anywhere: it is the last word that names no file, or else the last word.
+enum {
+    SURELY_A_SOURCE = 2
+};
+
+static int likeness_to_source(const char *word) {
+    return keel_file_exists(word) + keel_content_is_file(word);
+}
+
+// The id may stand anywhere: it is the last of the words that look least like a source.
 static bool take_item(Request *request, KeelError *error) {
-    if (request->files.count == 0) {
-        return keel_fail(error, KEEL_ERROR_SYNTAX, "name the item to %s", request->verb);
-    }
-    size_t position = request->files.count - 1;
+    size_t position = 0;
+    int least = SURELY_A_SOURCE;
     for (size_t i = 0; i < request->files.count; i++) {
-        position = keel_file_exists(request->files.items[i]) ? position : i;
+        int likeness = likeness_to_source(request->files.items[i]);
+        if (likeness <= least) {
+            least = likeness;
+            position = i;
+        }
+    }
+    if (least == SURELY_A_SOURCE) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "name the item to %s", request->verb);
     }
     request->item = request->files.items[position];
     keel_array_remove(&request->files, position);
