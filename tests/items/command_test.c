@@ -171,6 +171,15 @@ TEST(mistakes_are_named_and_cost_no_file) {
     assert_contains(assert_exits(0, KEEL_COMMAND, "--help").output, "\n  items ");
 }
 
+TEST(baking_replaces_a_baked_file_but_no_source_of_any_name) {
+    const char *sheet = test_write(test_folder(), "sheet.txt", "id\tname\napple\tApple\n");
+    assert_contains(assert_items(1, "bake", sheet, "--out", sheet).errors, "no baked file");
+    const char *baked = test_format("%s/items.bin", test_folder());
+    assert_items(0, "bake", shop(1), "--out", baked);
+    assert_items(0, "bake", sheet, "--out", baked);
+    assert_contains(assert_items(0, "list", baked).output, "Apple");
+}
+
 TEST(a_project_brings_its_capabilities_its_patches_and_its_commands) {
     const char *project = test_folder();
     write_json(project, "project.json", "{'name': 'inn', 'plugins': ['lamps']}");
@@ -205,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_broken_reference_fails_the_audit),
         cmocka_unit_test(craft_rounds_up_and_stops_at_an_item_on_its_own_path),
         cmocka_unit_test(mistakes_are_named_and_cost_no_file),
+        cmocka_unit_test(baking_replaces_a_baked_file_but_no_source_of_any_name),
         cmocka_unit_test(a_project_brings_its_capabilities_its_patches_and_its_commands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

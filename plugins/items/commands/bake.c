@@ -1,14 +1,31 @@
 #include "catalogue.h"
 
+#include <keel/core/platform/file.h>
 #include <keel/serial/baked.h>
 #include <keel/serial/content.h>
 
-// A slip on the command line must not replace a source with its baked form.
+static bool is_baked(const char *path) {
+    KeelString contents = {0};
+    bool baked =
+        keel_file_read(path, &contents, NULL) && keel_string_starts_with(&contents, "KEELBAKE");
+    keel_string_free(&contents);
+    return baked;
+}
+
+// A slip on the command line must not replace a source, whatever its name, with its baked form.
 static bool check_name(const char *path, KeelError *error) {
     KeelString name = keel_string_borrow(path);
-    return !keel_content_is_file(path) || keel_string_ends_with(&name, ".baked") ||
-           keel_fail_at(error, KEEL_ERROR_INVALID, (KeelPlace){.file = path},
-                        "this name would be loaded as text; end it in .baked");
+    KeelPlace place = {.file = path};
+    if (keel_string_ends_with(&name, ".baked")) {
+        return true;
+    }
+    if (keel_content_is_file(path)) {
+        return keel_fail_at(error, KEEL_ERROR_INVALID, place,
+                            "this name would be loaded as text; end it in .baked");
+    }
+    return !keel_file_exists(path) || is_baked(path) ||
+           keel_fail_at(error, KEEL_ERROR_INVALID, place,
+                        "this exists and is no baked file; choose a name that ends in .baked");
 }
 
 bool verb_bake(const Catalogue *catalogue, const Request *request, KeelJsonWriter *output,
