@@ -91,10 +91,12 @@ static bool report_taken_id(KeelReader *reader, const KeelAssetEntry *entry,
     KeelPlace place = place_of_id(first->node);
     KeelString line =
         place.line ? keel_string_format(":%u:%u", place.line, place.column) : (KeelString){0};
+    bool is_spelt_alike = strcmp(keel_entry_id(entry), keel_entry_id(first)) == 0;
     keel_report(&reader->report, KEEL_ERROR_DUPLICATE, place_of_id(entry->node),
-                "the id \"%s\" appears twice; the first is at %s%s; to change that one, add "
+                "the id \"%s\" appears twice%s; the first is at %s%s; to change that one, add "
                 "\"" KEEL_OVERRIDE_KEY "\": \"patch\" or \"replace\"",
-                keel_entry_id(entry), place.file, keel_string_chars(&line));
+                keel_entry_id(entry), is_spelt_alike ? "" : " (ids ignore letter case)", place.file,
+                keel_string_chars(&line));
     keel_string_free(&line);
     return false;
 }

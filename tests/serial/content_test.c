@@ -228,6 +228,7 @@ TEST(a_repeated_id_names_both_places) {
     write_file("b.json", "\n{'$type': 'Dragon', 'id': 'FOX'}");
     assert_false(load("{'$type': 'Creature', 'id': 'fox'}"));
     assert_error(0, "b.json", 2, "a.json:1:29");
+    assert_contains(errors.items[0].cause, "ids ignore letter case");
     assert_int_equal(errors.items[0].code, KEEL_ERROR_DUPLICATE);
 }
 
