@@ -24,21 +24,19 @@ typedef struct KeelAssetEntry {
     KEEL_ARRAY(const KeelNode *) patches; ///< Read after `node`, in this order.
     KeelAsset *parent;
     struct KeelAssetEntry *parent_entry; ///< Null too if the parent is from an earlier load.
+    uint32_t family;                     ///< The type's id.
+    uint32_t namesake; ///< The entry before it with the same id, counted from 1; or 0.
     KeelAssetState state;
     bool misdeclared; ///< Its id or its parent is wrong.
     bool untouched;   ///< It still has the values with which it was made.
 } KeelAssetEntry;
 
-/// What makes an asset unique.
-typedef struct KeelBatchKey {
-    uint32_t family; ///< The type's id.
-    KeelName id;
-} KeelBatchKey;
-
 /// Set `former`, and leave the rest zero.
 typedef struct KeelAssetBatch {
     KEEL_ARRAY(KeelAssetEntry) entries; ///< In the order of the files.
-    KEEL_MAP(KeelBatchKey, uint32_t) positions;
+    /// By the index of a name: the last entry with that id, counted from 1; or 0. Ids that are
+    /// near in a file are near here, which in a hash map they are not.
+    KEEL_ARRAY(uint32_t) last_by_id;
     KEEL_SET(KeelName) untyped_ids;     ///< Of assets with a bad `$type`, which was reported.
     KEEL_ARRAY(KeelAssetEntry *) stack; ///< To be read, the last one first.
     struct KeelFormerAssets *former;    ///< Those that may be read into; never null.

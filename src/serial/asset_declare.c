@@ -14,8 +14,15 @@ enum {
 
 static KeelAssetEntry *find_entry(const KeelAssetBatch *batch, const KeelType *family,
                                   KeelName id) {
-    const uint32_t *position = keel_map_find(&batch->positions, (KeelBatchKey){family->id, id});
-    return position ? &batch->entries.items[*position] : NULL;
+    uint32_t number = id.index < batch->last_by_id.count ? batch->last_by_id.items[id.index] : 0;
+    while (number > 0) {
+        KeelAssetEntry *entry = &batch->entries.items[number - 1];
+        if (entry->family == family->id) {
+            return entry;
+        }
+        number = entry->namesake;
+    }
+    return NULL;
 }
 
 KeelAsset *keel_batch_find(const KeelAssetBatch *batch, const KeelType *family, KeelName id) {
@@ -102,7 +109,7 @@ static bool report_taken_id(KeelReader *reader, const KeelAssetEntry *entry,
 }
 
 // Gives the id to the entry that is about to be added.
-static bool claim_id(KeelReader *reader, const KeelAssetEntry *entry) {
+static bool claim_id(KeelReader *reader, KeelAssetEntry *entry) {
     KeelAssetBatch *batch = reader->batch;
     const KeelType *family = keel_asset_family(keel_object_type(entry->asset));
     const KeelAssetEntry *first = find_entry(batch, family, entry->asset->id);
@@ -115,8 +122,13 @@ static bool claim_id(KeelReader *reader, const KeelAssetEntry *entry) {
                            "a %s with the id \"%s\" is already loaded", family->name,
                            keel_entry_id(entry));
     }
-    keel_map_add(&batch->positions, ((KeelBatchKey){family->id, entry->asset->id}),
-                 (uint32_t)batch->entries.count);
+    if (entry->asset->id.index >= batch->last_by_id.count) {
+        keel_array_resize(&batch->last_by_id, keel_name_count() + 1);
+    }
+    uint32_t *last = &batch->last_by_id.items[entry->asset->id.index];
+    entry->family = family->id;
+    entry->namesake = *last;
+    *last = (uint32_t)batch->entries.count + 1;
     return true;
 }
 
@@ -137,7 +149,9 @@ static void replace(KeelReader *reader, KeelAssetEntry *entry, const KeelNode *n
                     const KeelType *type) {
     keel_array_free(&entry->patches);
     if (type != keel_object_type(entry->asset)) {
-        *entry = make_entry(reader, node, type, entry->asset->id);
+        KeelAssetEntry replacement = make_entry(reader, node, type, entry->asset->id);
+        entry->asset = replacement.asset;
+        entry->untouched = replacement.untouched;
     }
     entry->node = node;
     entry->baked = NULL;
@@ -255,6 +269,7 @@ static void cut_cycles(KeelReader *reader) {
 }
 
 void keel_batch_link_parents(KeelReader *reader) {
+    bool has_links = false;
     for (size_t i = 0; i < reader->batch->entries.count; i++) {
         KeelAssetEntry *entry = &reader->batch->entries.items[i];
         const KeelNode *node = keel_entry_parent_node(entry);
@@ -266,10 +281,13 @@ void keel_batch_link_parents(KeelReader *reader) {
         } else if (node && node->kind != KEEL_NODE_NULL) {
             keel_batch_set_subject(reader, entry);
             link_parent(reader, entry, node);
+            has_links = true;
         }
     }
     keel_batch_set_subject(reader, NULL);
-    cut_cycles(reader);
+    if (has_links) {
+        cut_cycles(reader);
+    }
 }
 
 void keel_batch_free(KeelAssetBatch *batch) {
@@ -277,7 +295,7 @@ void keel_batch_free(KeelAssetBatch *batch) {
         keel_array_free(&batch->entries.items[i].patches);
     }
     keel_array_free(&batch->entries);
-    keel_map_free(&batch->positions);
+    keel_array_free(&batch->last_by_id);
     keel_set_free(&batch->untyped_ids);
     keel_array_free(&batch->stack);
 }

@@ -56,8 +56,7 @@ static bool take_records(KeelBakedFile *file, KeelByteCursor *cursor, KeelError 
         cursor->next += size;
         if (!record.type || keel_name_is_none(record.id)) {
             keel_cursor_fail(cursor);
-        } else if (!keel_asset_family(record.type->current) ||
-                   (record.type->current->flags & KEEL_TYPE_ABSTRACT)) {
+        } else if (!record.type->family || (record.type->current->flags & KEEL_TYPE_ABSTRACT)) {
             return keel_fail_at(error, KEEL_ERROR_NOT_FOUND, place,
                                 "\"%s\" was baked as a %s, which is no class of assets here; "
                                 "enable its plugin, or bake the file again",
@@ -93,7 +92,6 @@ KeelBakedFile *keel_baked_open(const char *path, KeelError *error) {
 void keel_baked_declare(KeelReader *reader, KeelBakedFile *file) {
     KeelAssetBatch *batch = reader->batch;
     keel_array_reserve(&batch->entries, batch->entries.count + file->records.count);
-    keel_map_reserve(&batch->positions, batch->entries.count + file->records.count);
     for (size_t i = 0; i < file->records.count && !keel_report_is_full(&reader->report); i++) {
         KeelBakedRecord *record = &file->records.items[i];
         keel_batch_declare_baked(reader, &file->node, record->type->current, record->id, record);

@@ -12,6 +12,7 @@ typedef struct KeelBakedType {
     const char *name;
     const KeelType *stored;  ///< What its bytes follow: the schema's type, or else `current`.
     const KeelType *current; ///< Null if it is no longer registered.
+    const KeelType *family;  ///< Of `current`; null if that is no class of assets.
 } KeelBakedType;
 
 /// One asset's bytes.

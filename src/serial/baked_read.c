@@ -15,7 +15,13 @@ typedef struct Decoder {
     size_t depth;
 } Decoder;
 
-static void take_value(Decoder *decoder, KeelValueSlot slot);
+static void take_by_kind(Decoder *decoder, const KeelType *type, void *data,
+                         const KeelProperty *property);
+
+// A whole slot would be passed through memory, which costs more than reading most values.
+KEEL_ALWAYS_INLINE void take_value(Decoder *decoder, KeelValueSlot slot) {
+    take_by_kind(decoder, slot.type, slot.data, slot.property);
+}
 
 static void stop(Decoder *decoder) {
     keel_cursor_fail(&decoder->cursor);
@@ -144,11 +150,11 @@ static void *take_pointer(Decoder *decoder, KeelValueSlot slot) {
     if (fits && keel_is_instanced(slot.property) && spend(decoder, 1, type->current->size)) {
         object = keel_object_new_or_panic(decoder->reader->outer, type->current);
         take_object(decoder, type, object);
-    } else if (fits && keel_asset_family(type->current)) {
+    } else if (fits && type->family) {
         // The asset may have been replaced by one of another class that the field accepts.
         const KeelType *wanted = decoder->file->schema ? type->current : slot.type->element;
         KeelName id = keel_baked_take_name(decoder->file, &decoder->cursor);
-        object = keel_batch_find(decoder->reader->batch, keel_asset_family(type->current), id);
+        object = keel_batch_find(decoder->reader->batch, type->family, id);
         if (!keel_object_is_type(object, wanted)) {
             KeelNode node = node_of_name(decoder, id);
             object = keel_read_asset_id(decoder->reader, &node, wanted);
@@ -254,10 +260,13 @@ static void take_string(Decoder *decoder, KeelString *string) {
 }
 
 static void take_real(Decoder *decoder, KeelValueSlot slot) {
-    uint64_t wide = keel_take_fixed(&decoder->cursor, slot.type->size);
-    uint32_t single = (uint32_t)wide;
-    memcpy(slot.data, slot.type->kind == KEEL_KIND_FLOAT ? (void *)&single : &wide,
-           slot.type->size);
+    if (slot.type->kind == KEEL_KIND_FLOAT) {
+        uint32_t bits = (uint32_t)keel_take_fixed(&decoder->cursor, sizeof bits);
+        memcpy(slot.data, &bits, sizeof bits);
+    } else {
+        uint64_t bits = keel_take_fixed(&decoder->cursor, sizeof bits);
+        memcpy(slot.data, &bits, sizeof bits);
+    }
 }
 
 static void take_integer(Decoder *decoder, KeelValueSlot slot) {
@@ -269,7 +278,9 @@ static void take_integer(Decoder *decoder, KeelValueSlot slot) {
     }
 }
 
-static void take_value(Decoder *decoder, KeelValueSlot slot) {
+static void take_by_kind(Decoder *decoder, const KeelType *type, void *data,
+                         const KeelProperty *property) {
+    KeelValueSlot slot = {type, data, property};
     switch (slot.type->kind) {
     case KEEL_KIND_FLOAT:
     case KEEL_KIND_DOUBLE:

@@ -105,6 +105,7 @@ static bool prepare_migration(KeelBakedFile *file, const KeelTypeDesc *descs, Ke
         const KeelMigrationPlan *plan = keel_migration_plan(file->migration, type->name);
         type->stored = plan->source;
         type->current = plan->target;
+        type->family = keel_asset_family(plan->target);
     }
     return true;
 }
@@ -118,7 +119,8 @@ bool keel_baked_take_schema(KeelBakedFile *file, KeelByteCursor *cursor, KeelErr
         const KeelType *current = keel_type_find(desc.name);
         unchanged = unchanged && is_described_by(current, start, cursor->next);
         keel_array_add(&descs, desc);
-        keel_array_add(&file->types, (KeelBakedType){desc.name, current, current});
+        keel_array_add(&file->types,
+                       (KeelBakedType){desc.name, current, current, keel_asset_family(current)});
     }
     bool ok = unchanged || cursor->failed || prepare_migration(file, descs.items, error);
     for (size_t i = 0; i < descs.count; i++) {

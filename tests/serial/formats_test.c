@@ -111,6 +111,22 @@ TEST(a_replacement_starts_afresh_and_takes_over_references) {
     assert_int_equal(prey->size, 1);
 }
 
+TEST(two_families_may_share_an_id_that_is_then_replaced) {
+    const char *den = file("den.json", "{\"$type\": \"Hoard\", \"id\": \"drake\"}");
+    const char *mod = change("replace", "\"id\": \"drake\"");
+    const char *bases[] = {bake_zoo(), file("zoo.json", zoo)};
+    for (size_t i = 0; i < KEEL_COUNT(bases); i++) {
+        const char *orders[][2] = {{den, bases[i]}, {bases[i], den}};
+        for (size_t j = 0; j < KEEL_COUNT(orders); j++) {
+            assert_string_equal(load(orders[j][0], orders[j][1], mod), "");
+            const Creature *prey = keel_asset_find(heap, Creature, "wolf")->prey;
+            assert_ptr_equal(keel_object_type(prey), KEEL_TYPE(Creature));
+            assert_non_null(keel_asset_find(heap, Hoard, "drake"));
+            assert_contains(load(orders[j][0], orders[j][1], mod, den), "appears twice");
+        }
+    }
+}
+
 TEST(overriding_is_explicit_and_follows_the_order) {
     const char *base = file("zoo.json", zoo);
     const char *message = load(base, file("b.json", "{\"$type\": \"Creature\", \"id\": \"wolf\"}"));
@@ -251,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_patch_changes_only_its_fields_and_reaches_heirs),
         cmocka_unit_test(a_replacement_starts_afresh_and_takes_over_references),
+        cmocka_unit_test(two_families_may_share_an_id_that_is_then_replaced),
         cmocka_unit_test(overriding_is_explicit_and_follows_the_order),
         cmocka_unit_test(tables_read_alike_however_they_were_saved),
         cmocka_unit_test(a_doubtful_table_is_refused_with_its_cause),
