@@ -142,6 +142,26 @@ TEST(an_item_composed_at_run_time_is_checked_and_indexed) {
     }
 }
 
+TEST(a_recipe_may_name_an_item_that_is_added_later) {
+    KeelItemDefinition *kiln = keel_object_new(root, KeelItemDefinition);
+    KeelItemDefinition *brick = keel_object_new(root, KeelItemDefinition);
+    kiln->base.id = keel_name("early_kiln");
+    brick->base.id = keel_name("late_brick");
+    KeelRecipe recipe = {0};
+    keel_array_add(&recipe.outputs, (KeelItemCount){brick, 1});
+    KeelCraftable *craftable = keel_item_add_capability(kiln, KeelCraftable);
+    keel_array_add(&craftable->recipes, recipe);
+    size_t count = keel_items_all(database).count;
+
+    assert_true(keel_item_database_add(database, kiln, &error));
+    assert_null(keel_item_find(database, "late_brick"));
+    assert_int_equal(keel_items_all(database).count, count + 1);
+    assert_true(keel_item_database_add(database, brick, &error));
+    assert_ptr_equal(item("late_brick"), brick);
+    assert_int_equal(keel_recipes_making(database, brick).count, 1);
+    assert_int_equal(keel_recipes_using(database, brick).count, 0);
+}
+
 TEST(nested_effects_are_written_inline_and_read_back) {
     KeelString json = {0};
     KeelItemDefinition *copy = keel_object_clone(root, item("pandoras_scroll"));
@@ -247,6 +267,7 @@ int main(void) {
         ITEMS_TEST(a_games_own_classes_are_indexed_under_each_base_once),
         ITEMS_TEST(bad_items_are_refused_with_file_line_and_id),
         ITEMS_TEST(an_item_composed_at_run_time_is_checked_and_indexed),
+        ITEMS_TEST(a_recipe_may_name_an_item_that_is_added_later),
         ITEMS_TEST(nested_effects_are_written_inline_and_read_back),
         ITEMS_TEST(a_real_catalogue_gives_the_expected_counts),
         cmocka_unit_test(the_games_database_follows_a_reload),

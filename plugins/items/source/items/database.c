@@ -9,14 +9,42 @@ typedef KEEL_ARRAY(KeelItemDefinition *) Items;
 typedef KEEL_ARRAY(const KeelRecipe *) Recipes;
 typedef KEEL_MAP(KeelName, Recipes) RecipesByName;
 
+// What is known of an id. A recipe may name an item that is not in the database.
+typedef struct Listing {
+    KeelItemDefinition *item;
+    Recipes used_in, made_by;
+} Listing;
+
 // It keeps nothing alive: the items are assets, and they own all the rest.
 typedef struct KeelItemIndex {
-    KEEL_MAP(KeelName, KeelItemDefinition *) by_id;
+    Items items;
+    KEEL_ARRAY(Listing) listings;
+    KEEL_ARRAY(uint32_t) listing_by_id; // By the index of a name; counted from 1, or 0 for none.
     KEEL_MAP(const KeelType *, Items) by_capability;
     KEEL_MAP(KeelName, Items) by_tag;
     Recipes recipes;
-    RecipesByName by_station, by_input, by_input_tag, by_output;
+    RecipesByName by_station, by_input_tag;
 } Index;
+
+// An empty one if the id is unknown.
+static const Listing *find_listing(const Index *index, KeelName id) {
+    static const Listing empty;
+    uint32_t number =
+        id.index < index->listing_by_id.count ? index->listing_by_id.items[id.index] : 0;
+    return number ? &index->listings.items[number - 1] : &empty;
+}
+
+static Listing *listing_of(Index *index, const KeelItemDefinition *item) {
+    if (item->base.id.index >= index->listing_by_id.count) {
+        keel_array_resize(&index->listing_by_id, keel_name_count() + 1);
+    }
+    uint32_t *number = &index->listing_by_id.items[item->base.id.index];
+    if (*number == 0) {
+        keel_array_add(&index->listings, (Listing){0});
+        *number = (uint32_t)index->listings.count;
+    }
+    return &index->listings.items[*number - 1];
+}
 
 // Each item and each recipe is indexed in one go, so a repeat can only be the last of a list.
 static void list_item(Items *list, KeelItemDefinition *item) {
@@ -25,8 +53,7 @@ static void list_item(Items *list, KeelItemDefinition *item) {
     }
 }
 
-static void list_recipe(RecipesByName *map, KeelName key, const KeelRecipe *recipe) {
-    Recipes *list = keel_map_find_or_add(map, key);
+static void list_recipe(Recipes *list, const KeelRecipe *recipe) {
     if (list->count == 0 || keel_array_last(list) != recipe) {
         keel_array_add(list, recipe);
     }
@@ -41,7 +68,8 @@ static KeelRecipeList borrow_recipes(const Recipes *list) {
 }
 
 static void index_item(Index *index, KeelItemDefinition *item) {
-    keel_map_add(&index->by_id, item->base.id, item);
+    keel_array_add(&index->items, item);
+    listing_of(index, item)->item = item;
     for (size_t i = 0; i < item->capabilities.count; i++) {
         const KeelItemCapability *capability = item->capabilities.items[i];
         for (const KeelType *type = capability ? keel_object_type(capability) : NULL;
@@ -59,25 +87,25 @@ static void index_item(Index *index, KeelItemDefinition *item) {
 
 static void index_input(Index *index, const KeelRecipe *recipe, const KeelIngredient *input) {
     if (input->item) {
-        list_recipe(&index->by_input, input->item->base.id, recipe);
+        list_recipe(&listing_of(index, input->item)->used_in, recipe);
         return;
     }
-    list_recipe(&index->by_input_tag, input->tag.name, recipe);
+    list_recipe(keel_map_find_or_add(&index->by_input_tag, input->tag.name), recipe);
     KeelItemList tagged = borrow_items(keel_map_find(&index->by_tag, input->tag.name));
     for (size_t i = 0; i < tagged.count; i++) {
-        list_recipe(&index->by_input, tagged.items[i]->base.id, recipe);
+        list_recipe(&listing_of(index, tagged.items[i])->used_in, recipe);
     }
 }
 
 static void index_recipe(Index *index, const KeelRecipe *recipe) {
     keel_array_add(&index->recipes, recipe);
-    list_recipe(&index->by_station, recipe->station, recipe);
+    list_recipe(keel_map_find_or_add(&index->by_station, recipe->station), recipe);
     for (size_t i = 0; i < recipe->inputs.count; i++) {
         index_input(index, recipe, &recipe->inputs.items[i]);
     }
     for (size_t i = 0; i < recipe->outputs.count; i++) {
         if (recipe->outputs.items[i].item) {
-            list_recipe(&index->by_output, recipe->outputs.items[i].item->base.id, recipe);
+            list_recipe(&listing_of(index, recipe->outputs.items[i].item)->made_by, recipe);
         }
     }
 }
@@ -110,7 +138,7 @@ static void index_uses_of(Index *index, const KeelItemDefinition *item) {
         const KeelRecipe *recipe = index->recipes.items[i];
         for (size_t j = 0; j < recipe->inputs.count; j++) {
             if (keel_ingredient_accepts(&recipe->inputs.items[j], item)) {
-                list_recipe(&index->by_input, item->base.id, recipe);
+                list_recipe(&listing_of(index, item)->used_in, recipe);
             }
         }
     }
@@ -135,14 +163,18 @@ static void free_index(KeelItemDatabase *database) {
     for (size_t i = 0; i < index->by_tag.count; i++) {
         keel_array_free(&index->by_tag.values[i]);
     }
-    keel_map_free(&index->by_id);
+    for (size_t i = 0; i < index->listings.count; i++) {
+        keel_array_free(&index->listings.items[i].used_in);
+        keel_array_free(&index->listings.items[i].made_by);
+    }
+    keel_array_free(&index->items);
+    keel_array_free(&index->listings);
+    keel_array_free(&index->listing_by_id);
     keel_map_free(&index->by_capability);
     keel_map_free(&index->by_tag);
     keel_array_free(&index->recipes);
     free_recipe_lists(&index->by_station);
-    free_recipe_lists(&index->by_input);
     free_recipe_lists(&index->by_input_tag);
-    free_recipe_lists(&index->by_output);
     keel_free(index);
     database->index = NULL;
 }
@@ -151,7 +183,8 @@ void keel_item_database_rebuild(KeelItemDatabase *database) {
     free_index(database);
     Index *index = database->index = keel_alloc_zeroed(sizeof(Index));
     size_t asset_count = keel_asset_count(database);
-    keel_map_reserve(&index->by_id, asset_count);
+    keel_array_reserve(&index->items, asset_count);
+    keel_array_reserve(&index->listings, asset_count);
     for (size_t i = 0; i < asset_count; i++) {
         KeelItemDefinition *item = keel_object_cast(keel_asset_at(database, i), KeelItemDefinition);
         if (item) {
@@ -159,8 +192,9 @@ void keel_item_database_rebuild(KeelItemDatabase *database) {
         }
     }
     // Recipes come second, because an input that is a tag stands for all the items with it.
-    for (size_t i = 0; i < index->by_id.count; i++) {
-        index_recipes_of(index, index->by_id.values[i]);
+    KeelItemList craftables = keel_items_with(database, KeelCraftable);
+    for (size_t i = 0; i < craftables.count; i++) {
+        index_recipes_of(index, craftables.items[i]);
     }
 }
 
@@ -221,12 +255,11 @@ KeelItemDefinition *keel_item_find(const KeelItemDatabase *database, const char 
 }
 
 KeelItemDefinition *keel_item_find_name(const KeelItemDatabase *database, KeelName id) {
-    KeelItemDefinition **found = keel_map_find(&database->index->by_id, id);
-    return found ? *found : NULL;
+    return find_listing(database->index, id)->item;
 }
 
 KeelItemList keel_items_all(const KeelItemDatabase *database) {
-    return (KeelItemList){database->index->by_id.values, database->index->by_id.count};
+    return borrow_items(&database->index->items);
 }
 
 KeelItemList keel_items_with_type(const KeelItemDatabase *database, const KeelType *type) {
@@ -247,10 +280,10 @@ KeelRecipeList keel_recipes_at(const KeelItemDatabase *database, KeelName statio
 
 KeelRecipeList keel_recipes_using(const KeelItemDatabase *database,
                                   const KeelItemDefinition *item) {
-    return borrow_recipes(item ? keel_map_find(&database->index->by_input, item->base.id) : NULL);
+    return borrow_recipes(item ? &find_listing(database->index, item->base.id)->used_in : NULL);
 }
 
 KeelRecipeList keel_recipes_making(const KeelItemDatabase *database,
                                    const KeelItemDefinition *item) {
-    return borrow_recipes(item ? keel_map_find(&database->index->by_output, item->base.id) : NULL);
+    return borrow_recipes(item ? &find_listing(database->index, item->base.id)->made_by : NULL);
 }
