@@ -38,6 +38,7 @@ KEEL_ALWAYS_INLINE void *place_instance(KeelHeap *heap, KeelHeapClass known, voi
 /// Each original has one clone, so objects that own each other in a circle come to an end.
 typedef struct Cloning {
     KeelHeap *heap;
+    const void *original;
     void *owner; ///< The clone whose properties are being visited.
     KEEL_MAP(const void *, void *) clones;
 } Cloning;
@@ -50,6 +51,9 @@ static void clone_if_instanced(void *context, void *reference, const KeelType *t
     if (!*pointer || !(property->flags & KEEL_PROPERTY_INSTANCED)) {
         return;
     }
+    if (cloning->clones.count == 0) { // Most defaults own nothing, and never need the map.
+        keel_map_add(&cloning->clones, cloning->original, cloning->owner);
+    }
     void **clone = keel_map_find_or_add(&cloning->clones, *pointer);
     if (!*clone) {
         KeelHeapClass known = keel_heap_class(cloning->heap, keel_object_type(*pointer));
@@ -59,11 +63,10 @@ static void clone_if_instanced(void *context, void *reference, const KeelType *t
 }
 
 static KEEL_NO_INLINE void clone_instanced(KeelHeap *heap, void *object, const void *original) {
-    Cloning cloning = {.heap = heap};
-    keel_map_add(&cloning.clones, original, object);
+    Cloning cloning = {.heap = heap, .original = original};
     // The map keeps the order of adding, so it is also the list of work to do.
-    for (size_t i = 0; i < cloning.clones.count; i++) {
-        cloning.owner = cloning.clones.values[i];
+    for (size_t i = 0; i == 0 || i < cloning.clones.count; i++) {
+        cloning.owner = i == 0 ? object : cloning.clones.values[i];
         keel_value_visit(keel_object_type(cloning.owner), cloning.owner, KEEL_TYPE_HOLDS_OBJECTS,
                          clone_if_instanced, &cloning);
     }
