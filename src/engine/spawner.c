@@ -1,5 +1,7 @@
 #include <keel/engine/spawner.h>
 
+#include "mass/config_writable.h"
+
 #include "engine/spawner_check.h"
 
 #include <keel/core/memory.h>
@@ -76,20 +78,11 @@ static bool build_templates(const Run *run, KeelError *error) {
     return true;
 }
 
-static bool is_writable_in(const KeelEntityConfig *config, const KeelType *type) {
-    for (size_t i = 0; config && i < config->writable.count; i++) {
-        if (config->writable.items[i] == type) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_overrides(KeelWorld *world, const KeelEntityConfig *built, const KeelAny *fragments,
                           size_t count, Values *values) {
     for (size_t i = 0; i < count; i++) {
         KeelAny fragment = fragments[i];
-        if (is_writable_in(built, fragment.type)) {
+        if (keel_config_is_writable(built, fragment.type)) {
             // It stays writable, and this run's entities have it to themselves.
             fragment.data = keel_world_share_type(world, fragment.type, fragment.data);
             keel_world_unshare(world, fragment.data);

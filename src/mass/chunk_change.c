@@ -6,12 +6,6 @@ static Rows all_rows(Chunk *chunk) {
     return (Rows){chunk, 0, chunk->count};
 }
 
-static void notify(World *world, Trigger trigger, const KeelType *type, Rows rows) {
-    if (keel_archetype_may_be_observed(rows.chunk->archetype, trigger)) {
-        keel_observers_notify(world, &(Notice){.trigger = trigger, .type = type}, rows);
-    }
-}
-
 bool keel_chunk_has_parents(World *world, const Chunk *chunk) {
     for (uint32_t row = 0; world->hierarchy.relatives.count > 0 && row < chunk->count; row++) {
         if (keel_hierarchy_children(&world->hierarchy, chunk->entities[row]).count > 0) {
@@ -22,7 +16,7 @@ bool keel_chunk_has_parents(World *world, const Chunk *chunk) {
 }
 
 void keel_chunk_change_destroy(World *world, Chunk *chunk) {
-    notify(world, TRIGGER_REMOVE, NULL, all_rows(chunk));
+    keel_observers_notify_rows(world, TRIGGER_REMOVE, NULL, all_rows(chunk));
     keel_storage_destroy_chunk(&world->storage, chunk);
 }
 
@@ -55,7 +49,7 @@ static void move_chunk(World *world, Chunk *chunk, Group *to, Edge edge, bool ga
         Rows rows = all_rows(keel_storage_relabel(storage, chunk, to, edge.index));
         if (gained) {
             start_member(rows, edge.index, value);
-            notify(world, TRIGGER_ADD, edge.type, rows);
+            keel_observers_notify_rows(world, TRIGGER_ADD, edge.type, rows);
         }
         return;
     }
@@ -72,7 +66,7 @@ static void move_chunk(World *world, Chunk *chunk, Group *to, Edge edge, bool ga
     keel_storage_drop_chunk(storage, chunk);
     keel_storage_settle(storage);
     for (size_t i = first_landing; i < world->landings.count; i++) {
-        notify(world, TRIGGER_ADD, edge.type, world->landings.items[i]);
+        keel_observers_notify_rows(world, TRIGGER_ADD, edge.type, world->landings.items[i]);
     }
     world->landings.count = first_landing;
 }
@@ -112,7 +106,7 @@ void keel_chunk_change_overwrite(World *world, Chunk *chunk, const KeelType *typ
 
 void keel_chunk_change_remove(World *world, Chunk *chunk, const KeelType *type) {
     Storage *storage = &world->storage;
-    notify(world, TRIGGER_REMOVE, type, all_rows(chunk));
+    keel_observers_notify_rows(world, TRIGGER_REMOVE, type, all_rows(chunk));
     Edge edge = keel_archetypes_cross(&storage->archetypes, chunk->archetype, type);
     if (edge.index < chunk->archetype->column_count) {
         keel_chunk_release_column(chunk, edge.index, 0, chunk->count);

@@ -19,11 +19,16 @@ void keel_observers_notify(World *world, const Notice *notice, Rows rows);
 bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,
                           const KeelType *type);
 
-/// Tells of a change that gameplay made to one entity.
+/// Tells of a change that gameplay made to some rows.
+KEEL_ALWAYS_INLINE void keel_observers_notify_rows(World *world, Trigger trigger,
+                                                   const KeelType *type, Rows rows) {
+    if (KEEL_UNLIKELY(keel_archetype_may_be_observed(rows.chunk->archetype, trigger))) {
+        keel_observers_notify(world, &(Notice){.trigger = trigger, .type = type}, rows);
+    }
+}
+
+/// The same, for one entity.
 KEEL_ALWAYS_INLINE void keel_observers_notify_row(World *world, Trigger trigger,
                                                   const KeelType *type, Row row) {
-    if (KEEL_UNLIKELY(keel_archetype_may_be_observed(row.chunk->archetype, trigger))) {
-        keel_observers_notify(world, &(Notice){.trigger = trigger, .type = type},
-                              (Rows){row.chunk, row.index, 1});
-    }
+    keel_observers_notify_rows(world, trigger, type, (Rows){row.chunk, row.index, 1});
 }

@@ -1,5 +1,7 @@
 #include "mass/spawn.h"
 
+#include "mass/config_writable.h"
+
 #include <keel/core/memory.h>
 
 static size_t config_count(const Spawn *spawn) {
@@ -74,21 +76,12 @@ static const Recipe *find_recipe(Recipes *recipes, Storage *storage, const Spawn
     return *found;
 }
 
-static bool is_writable_in(const KeelEntityConfig *config, const KeelType *type) {
-    for (size_t i = 0; config && i < config->writable.count; i++) {
-        if (config->writable.items[i] == type) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static SharedValue *shared_value(Recipes *recipes, Storage *storage, const Spawn *spawn,
                                  const KeelEntityConfig *owner, uint32_t cell) {
     const KeelType *type = spawn->recipe->archetype->types[cell];
     const void *value = value_for(spawn, cell);
     bool from_config = spawn->recipe->sources[cell] < config_count(spawn);
-    if (!from_config || !is_writable_in(spawn->config, type)) {
+    if (!from_config || !keel_config_is_writable(spawn->config, type)) {
         return keel_shared_values_intern(&storage->shared, type, value);
     }
     SharedValue **own =

@@ -54,17 +54,16 @@ void keel_visit_in_tiles(const Visit *visit, const Visit *next) {
     size_t tiles_ahead = next ? next->chunk->count / TILE_ROWS : 0;
     for (size_t left = visit->chunk->count;; left -= TILE_ROWS) {
         size_t rows = left < 2 * TILE_ROWS ? left : TILE_ROWS;
-        Stream *stream = tiles_ahead > 0 ? streams : streams_end;
-        tiles_ahead -= tiles_ahead > 0;
-        while (stream < streams_end) {
-            prefetch_tile(stream++);
+        if (tiles_ahead > 0) {
+            tiles_ahead--;
+            for (Stream *stream = streams; stream < streams_end; stream++) {
+                prefetch_tile(stream);
+            }
         }
         for (const Match *match = matches; match <= last; match++) {
-
             match->plain_loop(arguments.pointers + (match->first_argument - first), rows,
                               &keel_plain_context);
         }
-
         if (rows == left) {
             return;
         }

@@ -1,4 +1,4 @@
-#include "rows/marked/bodies.h"
+#include "move.h"
 
 #include <keel/core/memory.h>
 
@@ -39,13 +39,6 @@ static void fill_small(void) {
 
 static void fill_large(void) {
     fill(MILLION);
-}
-
-static KEEL_NO_INLINE void move(Position *restrict positions, const Velocity *restrict velocities,
-                                size_t count, float delta) {
-    for (size_t i = 0; i < count; i++) {
-        advance(&positions[i], &velocities[i], delta);
-    }
 }
 
 static void move_for(int frames) {
