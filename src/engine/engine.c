@@ -68,7 +68,9 @@ static bool load_code(Start *start) {
     start->engine = create_root(desc);
     Engine *state = start->engine->state;
     if (desc->project) {
-        state->project = keel_project_load(desc->project, desc->engine_plugins, &start->errors);
+        KeelProjectDesc project = {desc->project, desc->engine_plugins, desc->plugins,
+                                   desc->plugin_count};
+        state->project = keel_project_open(&project, &start->errors);
         if (!state->project) {
             return false;
         }

@@ -192,8 +192,11 @@ static bool perform(Reload *reload, const KeelReloadDesc *desc) {
     if (!has_code && !desc->content) {
         return true;
     }
-    reload->project = keel_project_load(state->reloader->project.chars,
-                                        state->reloader->engine_plugins.chars, &reload->errors);
+    // The working folder may have changed since the start.
+    KeelProjectDesc project = state->project->origin;
+    project.folder = state->reloader->project.chars;
+    project.engine_plugins = state->reloader->engine_plugins.chars;
+    reload->project = keel_project_open(&project, &reload->errors);
     return reload->project && (has_code ? replace_code(reload) : replace_content(reload));
 }
 

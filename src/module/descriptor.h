@@ -10,6 +10,7 @@
 struct KeelProjectState {
     KEEL_ARRAY(KeelDocument *) documents;
     KeelStrings texts;
+    KEEL_ARRAY(const char *) added_plugins;
 };
 
 /// A project while it is being read.

@@ -66,7 +66,7 @@ static KeelMention read_version(ProjectReader *reader, const KeelNode *root) {
 }
 
 static void add_plugin(ProjectReader *reader, KeelMention wanted, Plugins *plugins) {
-    static const char *const keys[] = {"name", "version", "depends", "commands", NULL};
+    static const char *const keys[] = {"name", "version", "depends", "commands", "flags", NULL};
     Plugin plugin = {.name = wanted.name, .folder = find_folder(reader, wanted)};
     if (!plugin.folder) {
         return;
@@ -140,6 +140,12 @@ static void sort_plugins(ProjectReader *reader, Plugins *plugins) {
 Plugins keel_plugins_read(ProjectReader *reader, const PluginList *listed) {
     Plugins plugins = {0};
     add_plugins(reader, *listed, &listed->disabled, &plugins);
+    const KeelProjectDesc *origin = &reader->project->origin;
+    for (size_t index = 0; index < origin->plugin_count; index++) {
+        if (!find_plugin(&plugins, origin->plugins[index])) {
+            add_plugin(reader, (KeelMention){.name = origin->plugins[index]}, &plugins);
+        }
+    }
     for (size_t index = 0; index < plugins.count; index++) {
         add_plugins(reader, plugins.items[index].depends, &listed->disabled, &plugins);
     }

@@ -64,10 +64,26 @@ static void read_parts(ProjectReader *reader, const KeelNode *root) {
     keel_plugin_list_free(&listed);
 }
 
-KeelProject *keel_project_load(const char *folder, const char *engine_plugins, KeelErrors *errors) {
+static void keep_origin(ProjectReader *reader, const KeelProjectDesc *desc) {
+    struct KeelProjectState *state = reader->project->state;
+    for (size_t index = 0; index < desc->plugin_count; index++) {
+        const char *name = keel_descriptor_keep(reader, keel_string(desc->plugins[index]));
+        keel_array_add(&state->added_plugins, name);
+    }
+    reader->folder = keel_descriptor_keep(reader, keel_string(desc->folder));
+    if (desc->engine_plugins) {
+        reader->engine_plugins = keel_descriptor_keep(reader, keel_string(desc->engine_plugins));
+    }
+    reader->project->origin =
+        (KeelProjectDesc){reader->folder, reader->engine_plugins, state->added_plugins.items,
+                          state->added_plugins.count};
+}
+
+KeelProject *keel_project_open(const KeelProjectDesc *desc, KeelErrors *errors) {
     KeelProject *project = KEEL_NEW(KeelProject);
     project->state = KEEL_NEW(struct KeelProjectState);
-    ProjectReader reader = {.project = project, .folder = folder, .engine_plugins = engine_plugins};
+    ProjectReader reader = {.project = project};
+    keep_origin(&reader, desc);
     const KeelNode *root = open_descriptor(&reader);
     if (root) {
         read_settings(&reader, root);
@@ -82,6 +98,11 @@ KeelProject *keel_project_load(const char *folder, const char *engine_plugins, K
     keel_array_free(&reader.errors);
     keel_project_free(project);
     return NULL;
+}
+
+KeelProject *keel_project_load(const char *folder, const char *engine_plugins, KeelErrors *errors) {
+    return keel_project_open(&(KeelProjectDesc){.folder = folder, .engine_plugins = engine_plugins},
+                             errors);
 }
 
 const KeelProjectModule *keel_project_find_module(const KeelProject *project, const char *name) {
@@ -109,6 +130,7 @@ void keel_project_free(KeelProject *project) {
     keel_array_free(&project->plugins);
     keel_strings_free(&project->content_folders);
     keel_array_free(&project->state->documents);
+    keel_array_free(&project->state->added_plugins);
     keel_strings_free(&project->state->texts);
     keel_free(project->state);
     keel_free(project);

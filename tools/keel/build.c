@@ -44,10 +44,17 @@ static KeelString describe_surroundings(const Build *build) {
     return text;
 }
 
+static KeelProject *open_project(const char *folder, const char *engine_plugins,
+                                 const Options *options, KeelErrors *errors) {
+    KeelProjectDesc desc = {folder, engine_plugins, options->plugins.items, options->plugins.count};
+    return keel_project_open(&desc, errors);
+}
+
 static bool write_script(Build *build, KeelError *error) {
     KeelErrors errors = {0};
-    KeelProject *project = keel_project_load(
-        build->project.chars, path_in(build, &build->prefix, INSTALLED_PLUGINS), &errors);
+    KeelProject *project =
+        open_project(build->project.chars, path_in(build, &build->prefix, INSTALLED_PLUGINS),
+                     build->options, &errors);
     if (!project) {
         *error = keel_array_at(&errors, 0);
         keel_array_free(&errors);
@@ -149,7 +156,7 @@ bool build_project(const Options *options, BuiltProject *built) {
     const char *folder = options->folder;
     KeelErrors errors = {0};
     built->engine_plugins = installation_path(INSTALLED_PLUGINS);
-    built->project = keel_project_load(folder, built->engine_plugins.chars, &errors);
+    built->project = open_project(folder, built->engine_plugins.chars, options, &errors);
     log_errors(&errors);
     if (!built->project) {
         return false;

@@ -21,6 +21,8 @@ static KeelEngineDesc describe(const KeelEngineDesc *where, const Options *optio
     desc.level = options->level;
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
+    desc.plugins = options->plugins.items;
+    desc.plugin_count = options->plugins.count;
     desc.seed = options->seed.value;
     desc.tasks.threads = (uint32_t)options->threads.value;
     desc.headless = options->headless;

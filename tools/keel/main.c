@@ -124,24 +124,24 @@ static void print_overview(FILE *stream) {
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
         fprintf(stream, "  %-8s %s\n", commands[index].name, commands[index].summary);
     }
-    PluginCommands added = plugin_commands_find((const char *const[]){NULL});
-    for (size_t index = 0; index < added.count; index++) {
-        fprintf(stream, "  %-8s %s\n", keel_string_chars(&added.items[index].name),
-                keel_string_chars(&added.items[index].summary));
+    PluginOffers offers = plugin_offers_for((const char *const[]){NULL});
+    for (size_t index = 0; index < offers.commands.count; index++) {
+        const PluginCommand *command = &offers.commands.items[index];
+        fprintf(stream, "  %-8s %s\n", command->name, command->summary);
     }
-    plugin_commands_free(&added);
+    plugin_offers_free(&offers);
     fputs("\n`keel COMMAND --help` lists its flags, and `keel --version` prints the version.\n"
           "The exit code is 0 for success, 1 for bad input or a failed build, 2 for bad usage.\n",
           stream);
 }
 
-static int print_help(const Command *command) {
+static int print_help(const Command *command, const Options *options) {
     bool builds = command->flags & FLAGS_BUILD;
     printf("usage: keel %s %s\n\n  %s\n\n  %-23s %s\n", command->name,
            builds ? "[DIR] [FLAGS]" : "DIR", command->summary, "DIR",
            builds ? "the folder of project.json (default: the current one)"
                   : "a new or empty folder, which names the project");
-    options_print_help(command->flags);
+    options_print_help(options, command->flags);
     return EXIT_DONE;
 }
 
@@ -172,23 +172,26 @@ static int perform(const Command *command, Options *options) {
 
 static int parse_and_perform(const Command *command, const char *const *arguments) {
     Options options = {0};
+    if (command->flags & FLAGS_RUN) {
+        options.offers = plugin_offers_for(arguments);
+    }
     KeelError error;
     int exit_code;
     if (!options_parse(arguments, command->flags, &options, &error)) {
         exit_code = refuse_usage(command, error.cause);
     } else {
-        exit_code = options.help ? print_help(command) : perform(command, &options);
+        exit_code = options.help ? print_help(command, &options) : perform(command, &options);
     }
     options_free(&options);
     return exit_code;
 }
 
-static int dispatch_to_plugin(const PluginCommands *added, KeelSuggestion *suggestion,
+static int dispatch_to_plugin(const PluginOffers *offers, KeelSuggestion *suggestion,
                               const char *const *arguments) {
-    for (size_t index = 0; index < added->count; index++) {
-        const char *name = keel_string_chars(&added->items[index].name);
+    for (size_t index = 0; index < offers->commands.count; index++) {
+        const char *name = offers->commands.items[index].name;
         if (strcmp(suggestion->wanted, name) == 0) {
-            return plugin_command_perform(&added->items[index], arguments);
+            return plugin_command_perform(&offers->commands.items[index], arguments);
         }
         keel_suggestion_consider(suggestion, name);
     }
@@ -213,9 +216,9 @@ static int dispatch(const char *name, const char *const *arguments) {
         }
         keel_suggestion_consider(&suggestion, commands[index].name);
     }
-    PluginCommands added = plugin_commands_find(arguments);
-    int exit_code = dispatch_to_plugin(&added, &suggestion, arguments);
-    plugin_commands_free(&added);
+    PluginOffers offers = plugin_offers_for(arguments);
+    int exit_code = dispatch_to_plugin(&offers, &suggestion, arguments);
+    plugin_offers_free(&offers);
     return exit_code;
 }
 

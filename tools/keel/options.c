@@ -3,6 +3,7 @@
 #include <keel/core/number.h>
 #include <keel/core/suggest.h>
 #include <keel/core/tasks.h>
+#include <keel/serial/json.h>
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@ typedef enum FlagKind {
     FLAG_CHOICE,  ///< The same, to one of the words of `value_name`.
     FLAG_COUNT,   ///< Sets a `Count`.
     FLAG_SETTING, ///< Adds to `Words`.
+    FLAG_PLUGIN,  ///< Does as its `offer` says.
 } FlagKind;
 
 typedef struct Flag {
@@ -24,6 +26,7 @@ typedef struct Flag {
     size_t offset;
     const char *help;
     uint64_t minimum, maximum;
+    const PluginFlag *offer;
 } Flag;
 
 #define SETS(field) .offset = offsetof(Options, field)
@@ -73,22 +76,46 @@ static const Flag flags[] = {
     {"--help", "", FLAGS_HELP, FLAG_SWITCH, SETS(help), .help = "print this text"},
 };
 
-static const Flag *find_flag(const char *argument, unsigned groups, KeelError *error) {
+static size_t flag_count(const Options *options) {
+    return KEEL_COUNT(flags) + options->offers.flags.count;
+}
+
+/// Keel's own flags come first, then the plugins'.
+static Flag flag_at(const Options *options, size_t index) {
+    if (index < KEEL_COUNT(flags)) {
+        return flags[index];
+    }
+    const PluginFlag *offer = &options->offers.flags.items[index - KEEL_COUNT(flags)];
+    return (Flag){offer->name,
+                  offer->value_name ? offer->value_name : "",
+                  FLAGS_RUN,
+                  FLAG_PLUGIN,
+                  .help = offer->summary,
+                  .offer = offer};
+}
+
+static bool needs_value(const Flag *flag) {
+    return flag->value_name[0] && !(flag->offer && flag->offer->implied);
+}
+
+static bool find_flag(const char *argument, const Options *options, unsigned groups, Flag *found,
+                      KeelError *error) {
     KeelString name = keel_string_from(argument, strcspn(argument, "="));
     KeelSuggestion suggestion = {.wanted = name.chars};
-    const Flag *found = NULL;
-    for (const Flag *flag = flags; flag < flags + KEEL_COUNT(flags); flag++) {
-        if (flag->groups & groups) {
-            keel_suggestion_consider(&suggestion, flag->name);
-            found = strcmp(flag->name, name.chars) == 0 ? flag : found;
+    bool is_found = false;
+    for (size_t index = 0; !is_found && index < flag_count(options); index++) {
+        *found = flag_at(options, index);
+        if (found->groups & groups) {
+            keel_suggestion_consider(&suggestion, found->name);
+            is_found = strcmp(found->name, name.chars) == 0;
         }
     }
-    if (!found) {
+    if (!is_found) {
         keel_fail(error, KEEL_ERROR_NOT_FOUND, "there is no flag %s here%s", name.chars,
                   keel_suggestion_text(&suggestion));
     }
     keel_string_free(&name);
-    return found;
+    return is_found;
 }
 
 static bool store_count(const Flag *flag, const char *value, Count *count, KeelError *error) {
@@ -122,16 +149,37 @@ static bool store_choice(const Flag *flag, const char *value, const char **choic
                                 flag->value_name, value);
 }
 
+static void store_for_plugin(const PluginFlag *offer, const char *value, Options *options) {
+    value = value ? value : offer->implied ? offer->implied : "true";
+    // A setting would take a text in quotes for JSON, and drop them.
+    KeelJsonWriter quoted = {0};
+    keel_json_write_string(&quoted, value);
+    keel_array_add(
+        &options->plugin_settings,
+        keel_string_format("%s=%s", offer->sets, strchr(value, '"') ? quoted.text.chars : value));
+    keel_string_free(&quoted.text);
+    keel_array_add(&options->settings, keel_array_last(&options->plugin_settings).chars);
+    keel_array_add(&options->plugins, offer->plugin);
+    options->realtime |= offer->realtime;
+}
+
 /// `value` is null if none was given.
 static bool store(const Flag *flag, const char *value, Options *options, KeelError *error) {
-    void *field = (char *)options + flag->offset;
-    if (flag->kind == FLAG_SWITCH) {
-        *(bool *)field = true;
-        return !value || keel_fail(error, KEEL_ERROR_SYNTAX, "%s takes no value", flag->name);
+    if (value && !flag->value_name[0]) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "%s takes no value", flag->name);
     }
-    if (!value || !value[0]) {
+    if (value ? !value[0] : needs_value(flag)) {
         return keel_fail(error, KEEL_ERROR_SYNTAX, "%s needs a value: %s %s", flag->name,
                          flag->name, flag->value_name);
+    }
+    if (flag->offer) {
+        store_for_plugin(flag->offer, value, options);
+        return true;
+    }
+    void *field = (char *)options + flag->offset;
+    if (!value) {
+        *(bool *)field = true;
+        return true;
     }
     if (flag->kind == FLAG_TEXT) {
         *(const char **)field = value;
@@ -148,23 +196,23 @@ static bool store(const Flag *flag, const char *value, Options *options, KeelErr
 static bool parse_flag(const char *const **cursor, unsigned groups, Options *options,
                        KeelError *error) {
     const char *const *first = *cursor;
-    const Flag *flag = find_flag(strcmp(*first, "-h") == 0 ? "--help" : *first, groups, error);
-    if (!flag) {
+    Flag flag;
+    if (!find_flag(strcmp(*first, "-h") == 0 ? "--help" : *first, options, groups, &flag, error)) {
         return false;
     }
     const char *value = strchr(*first, '=');
     if (value) {
         value++;
-    } else if (flag->kind != FLAG_SWITCH && first[1] && strncmp(first[1], "--", 2) != 0) {
+    } else if (needs_value(&flag) && first[1] && strncmp(first[1], "--", 2) != 0) {
         value = *++*cursor;
     }
-    if (flag->offset != offsetof(Options, debugger)) {
+    if (flag.offset != offsetof(Options, debugger)) {
         keel_array_append(&options->without_debugger, first, (size_t)(*cursor - first) + 1);
     }
-    if (flag->groups & (FLAGS_CONTENT | FLAGS_RUN)) {
+    if (flag.groups & (FLAGS_CONTENT | FLAGS_RUN)) {
         keel_array_append(&options->for_game, first, (size_t)(*cursor - first) + 1);
     }
-    return store(flag, value, options, error);
+    return store(&flag, value, options, error);
 }
 
 static bool parse_folder(const char *folder, Options *options, KeelError *error) {
@@ -224,13 +272,20 @@ void options_free(Options *options) {
     keel_array_free(&options->for_program);
     keel_array_free(&options->settings);
     keel_array_free(&options->without_debugger);
+    keel_array_free(&options->plugins);
+    keel_strings_free(&options->plugin_settings);
+    plugin_offers_free(&options->offers);
 }
 
-void options_print_help(unsigned groups) {
-    for (const Flag *flag = flags; flag < flags + KEEL_COUNT(flags); flag++) {
-        if (flag->groups & (groups | FLAGS_HELP)) {
-            printf("  %s %-*s %s\n", flag->name, 22 - (int)strlen(flag->name), flag->value_name,
-                   flag->help);
+void options_print_help(const Options *options, unsigned groups) {
+    for (size_t index = 0; index < flag_count(options); index++) {
+        Flag flag = flag_at(options, index);
+        if (flag.groups & (groups | FLAGS_HELP)) {
+            bool is_optional = flag.value_name[0] && !needs_value(&flag);
+            KeelString usage =
+                keel_string_format(is_optional ? "%s[=%s]" : "%s %s", flag.name, flag.value_name);
+            printf("  %-23s %s\n", usage.chars, flag.help);
+            keel_string_free(&usage);
         }
     }
 }

@@ -1,6 +1,8 @@
 /// The flags of the subcommands: one table serves both parsing and `--help`.
 #pragma once
 
+#include "plugin_offers.h"
+
 #include <keel/core/array.h>
 #include <keel/core/error.h>
 
@@ -49,13 +51,17 @@ typedef struct Options {
     const char *type;
     bool json;
     bool dot;
+    PluginOffers offers;         ///< Given before parsing, and freed with the rest.
+    Words plugins;               ///< Those that flags have enabled.
+    KeelStrings plugin_settings; ///< The texts of the `settings` that their flags stand for.
 } Options;
 
-/// Reads `arguments`, which end with null, into zeroed `options`. Free those even on failure.
+/// Reads `arguments`, which end with null, into `options`, which are zeroed but for their `offers`.
+/// Free those even on failure.
 bool options_parse(const char *const *arguments, unsigned groups, Options *options,
                    KeelError *error);
 
 void options_free(Options *options);
 
 /// Prints a line about each flag of `groups` on standard output.
-void options_print_help(unsigned groups);
+void options_print_help(const Options *options, unsigned groups);

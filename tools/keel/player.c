@@ -17,23 +17,22 @@ static bool parse(char **arguments, Options *options, KeelError *error) {
                       options->folder));
 }
 
-static bool play(const Options *options, const char *project, const char *engine_plugins) {
-    KeelString program = keel_path_of_executable();
-    KeelString home = keel_path_parent(keel_string_chars(&program));
-    KeelString libraries = keel_path_join(home.chars, "lib");
-    KeelEngineDesc where = {.project = project ? project : home.chars,
-                            .libraries = libraries.chars,
-                            .engine_plugins = engine_plugins};
+static bool play(const Options *options, const char *home, const char *project,
+                 const char *engine_plugins) {
+    KeelString libraries = keel_path_join(home, "lib");
+    KeelEngineDesc where = {
+        .project = project, .libraries = libraries.chars, .engine_plugins = engine_plugins};
     bool succeeded = options->check ? game_check(&where, options, NULL) : game_run(&where, options);
     keel_string_free(&libraries);
-    keel_string_free(&home);
-    keel_string_free(&program);
     return succeeded;
 }
 
 /// With a null `project` it plays the one in the program's own folder.
 KEEL_API int keel_player_main(char **arguments, const char *project, const char *engine_plugins) {
-    Options options = {0};
+    KeelString program = keel_path_of_executable();
+    KeelString home = keel_path_parent(keel_string_chars(&program));
+    project = project ? project : home.chars;
+    Options options = {.offers = plugin_offers_read(project, engine_plugins)};
     KeelError error;
     int exit_code = EXIT_DONE;
     if (!parse(arguments + 1, &options, &error)) {
@@ -42,10 +41,12 @@ KEEL_API int keel_player_main(char **arguments, const char *project, const char 
         exit_code = EXIT_BAD_USAGE;
     } else if (options.help) {
         printf("usage: %s [FLAGS]\n\n", keel_path_name(arguments[0]));
-        options_print_help(PLAYER_FLAGS);
-    } else if (!play(&options, project, engine_plugins)) {
+        options_print_help(&options, PLAYER_FLAGS);
+    } else if (!play(&options, home.chars, project, engine_plugins)) {
         exit_code = EXIT_BAD_INPUT;
     }
     options_free(&options);
+    keel_string_free(&home);
+    keel_string_free(&program);
     return exit_code_after_flush(exit_code);
 }

@@ -73,6 +73,9 @@ typedef struct KeelEngineDesc {
     const char *libraries;
     /// The folder of the engine's plugins, if the project lists any.
     const char *engine_plugins;
+    /// Plugins to enable besides those that the project lists, such as `inspector`.
+    const char *const *plugins;
+    size_t plugin_count;
     /// The id of the first level. By default the project's, or else an empty world.
     const char *level;
     /// The fragment that says where an entity is. By default the project's, if it names one.

@@ -1,4 +1,4 @@
-/// What a plugin needs to add a subcommand to `keel`. docs/item-tools.md shows how.
+/// What a plugin needs to add a subcommand to `keel`. docs/projects.md shows how.
 #pragma once
 
 #include <keel/module/project.h>
@@ -12,10 +12,13 @@ typedef struct KeelCommandCall {
     /// null. It is built, and its modules are registered but not started.
     const KeelProject *project;
     const char *project_argument; ///< The one of `arguments` that names it, or null.
+    /// The folder of its modules' libraries, or null. With the project's `origin`, it is what a
+    /// command needs to create an engine.
+    const char *libraries;
 } KeelCommandCall;
 
 /// Performs a subcommand on the main thread, and gives the exit code: 0 for success, 1 for bad
 /// input, 2 for bad usage. A module exports it as `keel_command_<name>`.
-typedef int KeelCommandFunction(const KeelCommandCall *call);
+typedef int KeelSubcommandFunction(const KeelCommandCall *call);
 
 KEEL_END_DECLARATIONS

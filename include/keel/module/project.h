@@ -75,8 +75,18 @@ typedef struct KeelProjectPlugin {
     const char *version; ///< Null if it gives none.
 } KeelProjectPlugin;
 
+/// Where a project is, and what it gets beyond its descriptors.
+typedef struct KeelProjectDesc {
+    const char *folder;
+    const char *engine_plugins; ///< Searched after the project's own `plugins/`. It may be null.
+    /// Plugins to enable, listed or not. The project's modules do not come to depend on them.
+    const char *const *plugins;
+    size_t plugin_count;
+} KeelProjectDesc;
+
 /// A game: its settings, modules and content.
 typedef struct KeelProject {
+    KeelProjectDesc origin; ///< A copy of what it was opened with.
     const char *name;
     const char *level; ///< The id of the first level, or null.
     KeelPlace level_place;
@@ -89,10 +99,12 @@ typedef struct KeelProject {
     struct KeelProjectState *state;
 } KeelProject;
 
-/// Reads and checks the descriptors of the project in `folder`. The caller owns the result.
+/// Reads and checks a project's descriptors. The caller owns the result.
 ///
-/// A plugin is sought in the project's `plugins/`, then in `engine_plugins`, which may be null. On
-/// failure it returns null and adds every fault that it found to `errors`, which may be null.
+/// On failure it returns null and adds every fault that it found to `errors`, which may be null.
+KEEL_API KeelProject *keel_project_open(const KeelProjectDesc *desc, KeelErrors *errors);
+
+/// `keel_project_open` with no added plugins.
 KEEL_API KeelProject *keel_project_load(const char *folder, const char *engine_plugins,
                                         KeelErrors *errors);
 
