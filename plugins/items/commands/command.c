@@ -14,7 +14,7 @@ enum {
 };
 
 KEEL_API KeelModuleEntry keel_module_items;
-KEEL_API KeelCommandFunction keel_command_items;
+KEEL_API KeelSubcommandFunction keel_command_items;
 
 static Verb *find_verb(const char *name, KeelError *error) {
     static const struct {
