@@ -60,6 +60,14 @@ const KeelChanges *keel_migration_report(const KeelMigration *migration) {
     return &migration->report;
 }
 
+void keel_changes_free(KeelChanges *changes) {
+    for (size_t i = 0; i < changes->count; i++) {
+        keel_string_free(&changes->items[i].subject);
+        keel_string_free(&changes->items[i].text);
+    }
+    keel_array_free(changes);
+}
+
 void keel_migration_free(KeelMigration *migration) {
     if (!migration) {
         return;
@@ -67,13 +75,9 @@ void keel_migration_free(KeelMigration *migration) {
     for (size_t i = 0; i < migration->plans.count; i++) {
         keel_plan_free(migration->plans.values[i]);
     }
-    for (size_t i = 0; i < migration->report.count; i++) {
-        keel_string_free(&migration->report.items[i].subject);
-        keel_string_free(&migration->report.items[i].text);
-    }
     keel_map_free(&migration->plans);
     keel_map_free(&migration->tallies);
-    keel_array_free(&migration->report);
+    keel_changes_free(&migration->report);
     keel_free(migration->root_plans);
     keel_free(migration->targets);
     keel_free(migration);

@@ -32,6 +32,7 @@ typedef enum KeelChangeKind {
     KEEL_CHANGE_DROPPED,   ///< It is gone, and its values with it.
     KEEL_CHANGE_ROUNDED,   ///< Values took the nearest that the new type has.
     KEEL_CHANGE_MISFIT,    ///< Values did not fit, and took the default.
+    KEEL_CHANGE_KEPT,      ///< It is not registered, and a stand-in keeps its values.
 } KeelChangeKind;
 
 /// A line of the report.
@@ -45,6 +46,13 @@ typedef struct KeelChange {
 
 /// A report, in the order of discovery.
 typedef KEEL_ARRAY(KeelChange) KeelChanges;
+
+/// Frees a report that the caller owns, and leaves it empty.
+KEEL_API void keel_changes_free(KeelChanges *changes);
+
+/// Whether the type only keeps saved values of one that is not registered. It has that one's kind,
+/// flags, base and fields, under a name of its own. Any thread.
+KEEL_API bool keel_type_is_stand_in(const KeelType *type);
 
 /// Matches the schema's types with the registry's. The caller owns the result.
 KEEL_API KeelMigration *keel_migration_create(const KeelSchema *source);
