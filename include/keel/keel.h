@@ -66,6 +66,7 @@
 #include <keel/mass/query.h>
 #include <keel/mass/schedule.h>
 #include <keel/mass/signal.h>
+#include <keel/mass/snapshot.h>
 #include <keel/mass/trait.h>
 #include <keel/mass/world.h>
 #include <keel/mass/world_migrate.h>
@@ -75,4 +76,5 @@
 #include <keel/engine/generator.h>
 #include <keel/engine/level.h>
 #include <keel/engine/reload.h>
+#include <keel/engine/save.h>
 #include <keel/engine/spawner.h>

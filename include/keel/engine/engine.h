@@ -16,7 +16,7 @@ KEEL_BEGIN_DECLARATIONS
 /// How a request ended.
 KEEL_STRUCT()
 typedef struct KeelOutcome {
-    /// The level or the module that was asked for.
+    /// The level, the module or the file that was asked for.
     KeelString name;
     bool succeeded;
     /// Why it was refused.
@@ -36,6 +36,10 @@ typedef struct KeelEngine {
     KeelOutcomeEvent module_loaded;
     /// For `keel_engine_request_unload`.
     KeelOutcomeEvent module_unloaded;
+    /// For `keel_game_request_save`, once the file is written.
+    KeelOutcomeEvent game_saved;
+    /// For `keel_game_request_load`.
+    KeelOutcomeEvent game_loaded;
     /// After a reload has replaced content or code, for whatever keeps pointers into assets. It
     /// comes before new subsystems start, has no name, and never tells of a refusal.
     KeelOutcomeEvent reloaded;
@@ -78,6 +82,8 @@ typedef struct KeelEngineDesc {
     size_t plugin_count;
     /// The id of the first level. By default the project's, or else an empty world.
     const char *level;
+    /// A save to go on from, in place of the first level.
+    const char *load;
     /// The fragment that says where an entity is. By default the project's, if it names one.
     const KeelType *position;
     /// Class defaults, each as `Type.field=VALUE`, applied after the project's.
