@@ -155,3 +155,19 @@ bool keel_neighbours_next(KeelNeighbours *neighbours) {
     neighbours->place.next_key = entry->key + 1;
     return true;
 }
+
+bool keel_neighbours_nearest(KeelNeighbours *neighbours) {
+    if (!keel_neighbours_next(neighbours)) {
+        return false;
+    }
+    KeelNeighbours rest = *neighbours;
+    while (keel_neighbours_next(&rest)) {
+        if (rest.distance_squared < neighbours->distance_squared) {
+            neighbours->entity = rest.entity;
+            neighbours->position = rest.position;
+            neighbours->distance_squared = rest.distance_squared;
+        }
+    }
+    neighbours->place = rest.place;
+    return true;
+}

@@ -107,6 +107,24 @@ TEST(a_search_finds_those_within_its_radius_by_slot_and_by_tag) {
     assert_finds(world, "1 2 ", .radius = 5);
 }
 
+TEST(the_nearest_neighbour_is_the_first_of_the_closest) {
+    KeelWorld *world = start_flat(1, "KeelGridRebuild");
+    for (int i = 0; i < 2 * KEEL_NEIGHBOUR_BATCH; i++) {
+        put(world, 3, 0);
+    }
+    KeelEntity closest = put(world, 0, -2);
+    put(world, 2, 0);
+    keel_world_step(world);
+
+    KeelNeighbours near = keel_neighbours(grid_of(world), .radius = 5);
+    assert_true(keel_neighbours_nearest(&near));
+    assert_true(keel_entity_equal(near.entity, closest));
+    assert_true(near.position.y == -2 && near.distance_squared == 4);
+    assert_false(keel_neighbours_next(&near));
+    near = keel_neighbours(grid_of(world), .radius = 1);
+    assert_false(keel_neighbours_nearest(&near));
+}
+
 TEST(huge_positions_are_found_and_those_that_are_not_finite_never) {
     KeelWorld *world = start_flat(1, "KeelGridRebuild");
     const float xs[] = {3e38F, -3e38F, 1e30F, NAN, INFINITY, -1e-40F};
@@ -284,6 +302,7 @@ TEST(an_unusable_position_is_refused_at_the_processor_that_needs_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_search_finds_those_within_its_radius_by_slot_and_by_tag),
+        cmocka_unit_test(the_nearest_neighbour_is_the_first_of_the_closest),
         cmocka_unit_test(huge_positions_are_found_and_those_that_are_not_finite_never),
         cmocka_unit_test(a_pile_on_one_spot_comes_whole_and_in_order),
         cmocka_unit_test(random_searches_in_three_dimensions_agree_with_brute_force),

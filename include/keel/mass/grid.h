@@ -70,6 +70,10 @@ KEEL_API KeelNeighbours keel_neighbours_search(const KeelSpatialGrid *grid,
 /// (`KeelEntity.index`). An entity whose position is not finite is never found.
 KEEL_API bool keel_neighbours_next(KeelNeighbours *neighbours);
 
+/// Ends the search at the nearest of the neighbours that are left, or returns false if there is
+/// none. Of several that are equally near, it is the first.
+KEEL_API bool keel_neighbours_nearest(KeelNeighbours *neighbours);
+
 KEEL_END_DECLARATIONS
 
 #include <keel/mass/grid.gen.h>
