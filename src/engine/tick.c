@@ -19,12 +19,21 @@ static void run_frame(KeelEngine *engine) {
     keel_between_frames(engine);
 }
 
-static void run_phases(KeelEngine *engine, double seconds, uint32_t frames) {
+/// The frames that one call is to run.
+typedef struct Frames {
+    uint32_t count;
+    bool can_pause;
+} Frames;
+
+static void run_phases(KeelEngine *engine, double seconds, Frames frames) {
     Engine *state = engine->state;
     if (!state->headless) {
         keel_world_input(state->world, (float)seconds);
     }
-    for (uint32_t i = 0; i < frames && is_running(state); i++) {
+    for (uint32_t i = 0; i < frames.count && is_running(state); i++) {
+        if (frames.can_pause && state->paused) {
+            break;
+        }
         run_frame(engine);
     }
     if (!state->headless && state->world) {
@@ -33,7 +42,7 @@ static void run_phases(KeelEngine *engine, double seconds, uint32_t frames) {
     }
 }
 
-static bool run(KeelEngine *engine, double seconds, uint32_t frames, const char *call) {
+static bool run(KeelEngine *engine, double seconds, Frames frames, const char *call) {
     Engine *state = engine->state;
     keel_engine_enter(engine, call);
     if (is_running(state)) {
@@ -63,11 +72,11 @@ static uint32_t take_due_frames(Engine *state, double seconds) {
 
 bool keel_engine_tick(KeelEngine *engine, double seconds) {
     KEEL_REQUIRE(seconds >= 0, "keel_engine_tick: %g seconds cannot pass", seconds);
-    return run(engine, seconds, take_due_frames(engine->state, seconds), __func__);
+    return run(engine, seconds, (Frames){take_due_frames(engine->state, seconds), true}, __func__);
 }
 
 bool keel_engine_step(KeelEngine *engine) {
-    return run(engine, keel_engine_frame_seconds(engine), 1, __func__);
+    return run(engine, keel_engine_frame_seconds(engine), (Frames){1, false}, __func__);
 }
 
 double keel_engine_frame_seconds(const KeelEngine *engine) {

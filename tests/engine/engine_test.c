@@ -26,6 +26,7 @@ typedef struct Narrator {
     int32_t volume;
     int32_t pitch;
     bool gives_up;
+    bool pauses;
     KEEL_PROPERTY(transient)
     float alpha;
 } Narrator;
@@ -57,8 +58,10 @@ static void narrator_begin_play(Narrator *narrator) {
 
 KEEL_FUNCTION(override = keel_world_subsystem_tick)
 static void narrator_tick(Narrator *narrator, const KeelFrame *frame) {
-    (void)narrator;
     keel_string_append_format(&story, "frame%d ", (int)frame->number);
+    if (narrator->pauses) {
+        keel_engine_set_paused(keel_engine_of(narrator), true);
+    }
 }
 
 KEEL_FUNCTION(override = keel_subsystem_deinitialize)
@@ -131,6 +134,16 @@ TEST(pause_and_time_scale_affect_only_the_frames) {
     keel_engine_tick(engine, 1);
     assert_story("input frame0 frame1 present0.00 ");
     assert_true(keel_world_frame(keel_engine_world(engine))->delta == 1);
+    stop(engine);
+}
+
+TEST(a_pause_holds_back_the_rest_of_its_tick_but_not_a_step) {
+    KeelEngine *engine = start(&(KeelEngineDesc){.frame_seconds = 1});
+    keel_world_subsystem(keel_engine_world(engine), Narrator)->pauses = true;
+    keel_engine_tick(engine, 5);
+    assert_story("input frame0 present0.00 ");
+    keel_engine_step(engine);
+    assert_story("input frame1 present0.00 ");
     stop(engine);
 }
 
@@ -264,6 +277,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tick_runs_input_then_the_frames_that_are_due_then_present),
         cmocka_unit_test(pause_and_time_scale_affect_only_the_frames),
+        cmocka_unit_test(a_pause_holds_back_the_rest_of_its_tick_but_not_a_step),
         cmocka_unit_test(a_tick_as_long_as_a_frame_always_runs_one),
         cmocka_unit_test(
             a_headless_engine_skips_input_and_present_and_quits_on_the_frame_asked_for),

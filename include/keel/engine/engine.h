@@ -142,7 +142,8 @@ KEEL_API uint64_t keel_engine_frame_count(const KeelEngine *engine);
 /// Quits once that many more frames have run, even in the middle of a tick.
 KEEL_API void keel_engine_quit_after(KeelEngine *engine, uint64_t frames);
 
-/// Stops or resumes the frames. `input` and `present` go on.
+/// Stops or resumes the frames. `input` and `present` go on. A pause in the middle of a tick drops
+/// the frames that were still due in it.
 KEEL_API void keel_engine_set_paused(KeelEngine *engine, bool paused);
 
 /// Has frames come due `scale` times as often. A frame's `delta` stays the same.
