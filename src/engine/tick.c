@@ -83,6 +83,10 @@ double keel_engine_frame_seconds(const KeelEngine *engine) {
     return engine->state->world_desc.frame_seconds;
 }
 
+bool keel_engine_is_headless(const KeelEngine *engine) {
+    return engine->state->headless;
+}
+
 uint64_t keel_engine_frame_count(const KeelEngine *engine) {
     return engine->state->frame_count;
 }

@@ -149,6 +149,7 @@ TEST(a_pause_holds_back_the_rest_of_its_tick_but_not_a_step) {
 
 TEST(a_tick_as_long_as_a_frame_always_runs_one) {
     KeelEngine *engine = start(NULL);
+    assert_false(keel_engine_is_headless(engine));
     for (uint64_t i = 1; i <= 1000; i++) {
         keel_engine_tick(engine, 1.0 / 60);
         assert_int_equal(keel_engine_frame_count(engine), i);
@@ -158,6 +159,7 @@ TEST(a_tick_as_long_as_a_frame_always_runs_one) {
 
 TEST(a_headless_engine_skips_input_and_present_and_quits_on_the_frame_asked_for) {
     KeelEngine *engine = start(&(KeelEngineDesc){.frame_seconds = 1, .headless = true});
+    assert_true(keel_engine_is_headless(engine));
     keel_engine_quit_after(engine, 3);
     assert_true(keel_engine_step(engine));
     assert_false(keel_engine_tick(engine, 5));

@@ -136,6 +136,9 @@ KEEL_API bool keel_engine_step(KeelEngine *engine);
 /// The seconds that one frame lasts.
 KEEL_API double keel_engine_frame_seconds(const KeelEngine *engine);
 
+/// Whether the engine skips `input` and `present`, so that a game opens no window. Any thread.
+KEEL_API bool keel_engine_is_headless(const KeelEngine *engine);
+
 /// How many frames the engine has run.
 KEEL_API uint64_t keel_engine_frame_count(const KeelEngine *engine);
 
