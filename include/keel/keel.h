@@ -37,6 +37,7 @@
 #include <keel/reflect/value.h>
 
 #include <keel/object/asset.h>
+#include <keel/object/catalogue.h>
 #include <keel/object/collector.h>
 #include <keel/object/delegate.h>
 #include <keel/object/heap.h>
@@ -75,6 +76,7 @@
 #include <keel/engine/game_instance.h>
 #include <keel/engine/generator.h>
 #include <keel/engine/level.h>
+#include <keel/engine/localization.h>
 #include <keel/engine/reload.h>
 #include <keel/engine/save.h>
 #include <keel/engine/spawner.h>

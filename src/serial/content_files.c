@@ -2,6 +2,7 @@
 
 #include "serial/asset_batch.h"
 #include "serial/baked_file.h"
+#include "serial/po_file.h"
 #include "serial/spelling.h"
 #include "serial/table.h"
 
@@ -16,6 +17,7 @@ typedef enum Format {
     FORMAT_JSON,
     FORMAT_TABLE,
     FORMAT_BAKED,
+    FORMAT_PO,
 } Format;
 
 static Format format_by_name(const char *path) {
@@ -25,6 +27,7 @@ static Format format_by_name(const char *path) {
     Format format = strcmp(text, ".json") == 0                               ? FORMAT_JSON
                     : strcmp(text, ".csv") == 0 || strcmp(text, ".tsv") == 0 ? FORMAT_TABLE
                     : strcmp(text, ".baked") == 0                            ? FORMAT_BAKED
+                    : strcmp(text, ".po") == 0                               ? FORMAT_PO
                                                                              : FORMAT_UNKNOWN;
     keel_string_free(&ending);
     return format;
@@ -57,6 +60,13 @@ static void open_file(KeelReader *reader, const KeelContentDesc *desc, const cha
     KeelContentFile file = {.layer = layer};
     if (format == FORMAT_BAKED) {
         file.baked = keel_baked_open(path, &error);
+    } else if (format == FORMAT_PO) {
+        // Each plugin may have its own pl.po.
+        const char *within =
+            layer < desc->folder_count ? path + strlen(desc->folders[layer]) : path;
+        KeelString id = keel_string_format("%zu:%s", layer, within + (*within == '/'));
+        file.document = keel_po_parse_file(path, id.chars, &error);
+        keel_string_free(&id);
     } else if (format == FORMAT_TABLE) {
         file.document = keel_table_parse_file(reader, path, desc->table_type, &error);
     } else {

@@ -57,6 +57,23 @@ static void write_string(KeelJsonWriter *writer, const KeelString *string) {
     keel_json_write_bytes(writer, keel_string_chars(string), string->length);
 }
 
+static void write_text(KeelJsonWriter *writer, const KeelText *text) {
+    KeelTextParts parts = keel_text_parts(text);
+    if (parts.source.length == text->source.length || writer->open.length >= KEEL_MAX_NESTING) {
+        write_string(writer, &text->source);
+        return;
+    }
+    keel_json_begin_object(writer);
+    for (size_t i = 0; i < KEEL_TEXT_PART_COUNT; i++) {
+        KeelTextPart part = keel_text_part_at(&parts, i);
+        if (part.string->length > 0 || part.string == &parts.source) {
+            keel_json_write_key(writer, part.name);
+            write_string(writer, part.string);
+        }
+    }
+    keel_json_end(writer);
+}
+
 static const char *enum_name(KeelValue value) {
     int64_t number = keel_value_read_integer(value.type, value.data);
     for (size_t i = 0; i < value.type->value_count; i++) {
@@ -204,7 +221,7 @@ static void write_value(KeelJsonWriter *writer, KeelValue value, bool instanced)
         write_string(writer, value.data);
         break;
     case KEEL_KIND_TEXT:
-        write_string(writer, &((const KeelText *)value.data)->source);
+        write_text(writer, value.data);
         break;
     case KEEL_KIND_ENUM:
         write_enum(writer, value);

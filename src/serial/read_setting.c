@@ -69,6 +69,7 @@ static bool read_target(KeelReader *reader, const KeelNode *node, Target target)
 static bool is_meant_as_json(KeelNodeKind kind, const KeelType *type) {
     if (keel_is_spelt_as_string(type)) {
         return kind == KEEL_NODE_STRING ||
+               (kind == KEEL_NODE_OBJECT && type->kind == KEEL_KIND_TEXT) ||
                (kind == KEEL_NODE_NULL && type->kind == KEEL_KIND_GAMEPLAY_TAG);
     }
     bool is_id = type->kind == KEEL_KIND_OBJECT_POINTER &&

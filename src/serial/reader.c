@@ -36,7 +36,7 @@ bool keel_read_value(KeelReader *reader, const KeelNode *node, KeelValueSlot slo
     case KEEL_KIND_NAME:
         return keel_read_name(reader, node, slot.data);
     case KEEL_KIND_TEXT:
-        return keel_read_string(reader, node, &((KeelText *)slot.data)->source);
+        return keel_read_text(reader, node, slot.data);
     case KEEL_KIND_GAMEPLAY_TAG:
         return keel_read_tag(reader, node, slot.data);
     case KEEL_KIND_ENTITY:

@@ -9,6 +9,7 @@
 #include <keel/core/gameplay_tag.h>
 #include <keel/core/map.h>
 #include <keel/core/set.h>
+#include <keel/core/text.h>
 #include <keel/reflect/any.h>
 
 /// The state of one load. Set `outer` and `batch`, which may be null, and zero the rest.
@@ -69,6 +70,7 @@ bool keel_read_number(KeelReader *reader, const KeelNode *node, KeelValueSlot sl
 
 bool keel_read_bool(KeelReader *reader, const KeelNode *node, bool *value);
 bool keel_read_string(KeelReader *reader, const KeelNode *node, KeelString *string);
+bool keel_read_text(KeelReader *reader, const KeelNode *node, KeelText *text);
 bool keel_read_name(KeelReader *reader, const KeelNode *node, KeelName *name);
 bool keel_read_tag(KeelReader *reader, const KeelNode *node, KeelGameplayTag *tag);
 bool keel_read_enum(KeelReader *reader, const KeelNode *node, KeelValueSlot slot);

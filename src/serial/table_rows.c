@@ -18,14 +18,6 @@ typedef struct Splitter {
     bool has_text;
 } Splitter;
 
-static bool is_utf8(const KeelString *text) {
-    size_t size = 1;
-    for (size_t at = 0; size > 0 && at < text->length; at += size) {
-        size = keel_utf8_character_size(text->chars + at);
-    }
-    return size > 0;
-}
-
 static bool convert_from_windows(KeelString *text) {
     iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
     if ((intptr_t)converter == -1) {
@@ -54,7 +46,8 @@ static bool read_text(const char *path, KeelString *text, KeelError *error) {
     if (keel_string_ends_with(text, "\x1a")) {
         keel_string_remove(text, text->length - 1, 1);
     }
-    if (strlen(text->chars) != text->length || (!is_utf8(text) && !convert_from_windows(text))) {
+    if (strlen(text->chars) != text->length ||
+        (!keel_utf8_is_valid(text) && !convert_from_windows(text))) {
         return keel_fail_at(error, KEEL_ERROR_SYNTAX, (KeelPlace){.file = path},
                             "this is no text in UTF-8, UTF-16 or Windows-1252; save it as "
                             "\"CSV UTF-8\"");

@@ -1,7 +1,7 @@
 /// Tells UTF-8 from other bytes.
 #pragma once
 
-#include <keel/core/base.h>
+#include <keel/core/string.h>
 
 /// The number of bytes in the character that starts `chars`, or 0 if they are not UTF-8. It reads
 /// no further than the first byte that cannot continue a character, such as a terminator.
@@ -24,4 +24,13 @@ KEEL_INLINE size_t keel_utf8_character_size(const char *chars) {
     bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
     return overlong || surrogate || code > 0x10ffff ? 0 : size;
+}
+
+/// Whether all of `text` is UTF-8.
+KEEL_INLINE bool keel_utf8_is_valid(const KeelString *text) {
+    size_t size = 1;
+    for (size_t at = 0; size > 0 && at < text->length; at += size) {
+        size = keel_utf8_character_size(text->chars + at);
+    }
+    return size > 0;
 }

@@ -12,3 +12,4 @@ keel_add_test(modules)
 add_dependencies(engine_modules_test engine_storm_fixture engine_clash_fixture)
 target_compile_definitions(engine_modules_test PRIVATE
   LIBRARIES="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+keel_add_test(localization LIBRARIES keel_test_command)

@@ -10,6 +10,7 @@
 #include "plugin_command.h"
 #include "reflection.h"
 #include "schedule_view.h"
+#include "text_template.h"
 #include "watch.h"
 
 #include <keel/core/log.h>
@@ -117,17 +118,19 @@ static const Command commands[] = {
      FLAGS_BUILD | FLAGS_REFLECT, perform_reflect},
     {"schedule", "build if needed, then explain the order and threading of the processors",
      FLAGS_BUILD | FLAGS_CONTENT | FLAGS_SCHEDULE, perform_schedule},
+    {"text extract", "build if needed, then gather the texts for translators",
+     FLAGS_BUILD | FLAGS_TEXT, text_template_write},
 };
 
 static void print_overview(FILE *stream) {
     fputs("usage: keel COMMAND [DIR] [FLAGS]\n\n", stream);
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
-        fprintf(stream, "  %-8s %s\n", commands[index].name, commands[index].summary);
+        fprintf(stream, "  %-13s %s\n", commands[index].name, commands[index].summary);
     }
     PluginOffers offers = plugin_offers_for((const char *const[]){NULL});
     for (size_t index = 0; index < offers.commands.count; index++) {
         const PluginCommand *command = &offers.commands.items[index];
-        fprintf(stream, "  %-8s %s\n", command->name, command->summary);
+        fprintf(stream, "  %-13s %s\n", command->name, command->summary);
     }
     plugin_offers_free(&offers);
     fputs("\n`keel COMMAND --help` lists its flags, and `keel --version` prints the version.\n"
@@ -186,6 +189,16 @@ static int parse_and_perform(const Command *command, const char *const *argument
     return exit_code;
 }
 
+/// For a command whose name has a second word.
+static int take_verb(const Command *command, const char *verb, const char *const *arguments) {
+    if (*arguments && strcmp(*arguments, "--help") == 0) {
+        return parse_and_perform(command, arguments);
+    }
+    return *arguments && strcmp(*arguments, verb) == 0
+               ? parse_and_perform(command, arguments + 1)
+               : refuse_usage(command, "the command's second word is missing or unknown");
+}
+
 static int dispatch_to_plugin(const PluginOffers *offers, KeelSuggestion *suggestion,
                               const char *const *arguments) {
     for (size_t index = 0; index < offers->commands.count; index++) {
@@ -211,8 +224,11 @@ static int dispatch(const char *name, const char *const *arguments) {
     }
     KeelSuggestion suggestion = {.wanted = name};
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {
-        if (strcmp(name, commands[index].name) == 0) {
-            return parse_and_perform(&commands[index], arguments);
+        const Command *command = &commands[index];
+        size_t length = strcspn(command->name, " ");
+        if (strncmp(name, command->name, length) == 0 && !name[length]) {
+            return command->name[length] ? take_verb(command, command->name + length + 1, arguments)
+                                         : parse_and_perform(command, arguments);
         }
         keel_suggestion_consider(&suggestion, commands[index].name);
     }

@@ -31,6 +31,8 @@ typedef struct Flag {
 
 #define SETS(field) .offset = offsetof(Options, field)
 
+static const PluginFlag language_offer = {.sets = "KeelLocalization.language"};
+
 static const Flag flags[] = {
     {"--headless", "", FLAGS_RUN, FLAG_SWITCH, SETS(headless),
      .help = "skip input and presentation, and run as fast as possible"},
@@ -47,6 +49,8 @@ static const Flag flags[] = {
      .help = "start in this level, not the project's"},
     {"--set", "Type.field=VALUE", FLAGS_CONTENT, FLAG_SETTING, SETS(settings),
      .help = "change a class default before anything starts; repeatable"},
+    {"--language", "CODE", FLAGS_RUN, FLAG_PLUGIN, .offer = &language_offer,
+     .help = "show texts in this language, such as pt_BR"},
     {"--hash", "", FLAGS_RUN, FLAG_SWITCH, SETS(hash),
      .help = "end with the line \"hash <16 hex digits>\" of the world"},
     {"--unfused", "", FLAGS_RUN, FLAG_SWITCH, SETS(unfused),
@@ -64,6 +68,8 @@ static const Flag flags[] = {
     {"--check", "", FLAGS_PLAYER, FLAG_SWITCH, SETS(check),
      .help = "validate the content and the schedule, and play nothing"},
     {"--out", "FOLDER", FLAGS_PACKAGE, FLAG_TEXT, SETS(out), .help = "where to put it; required"},
+    {"--out", "FILE.pot", FLAGS_TEXT, FLAG_TEXT, SETS(template_path),
+     .help = "where to put it (default: content/text/messages.pot)"},
     {"--program", "NAME", FLAGS_PROGRAM, FLAG_TEXT, SETS(program),
      .help = "take this application, not the game; run passes it what follows --"},
     {"--monolithic", "", FLAGS_LINK, FLAG_SWITCH, SETS(monolithic),
@@ -159,7 +165,9 @@ static void store_for_plugin(const PluginFlag *offer, const char *value, Options
         keel_string_format("%s=%s", offer->sets, strchr(value, '"') ? quoted.text.chars : value));
     keel_string_free(&quoted.text);
     keel_array_add(&options->settings, keel_array_last(&options->plugin_settings).chars);
-    keel_array_add(&options->plugins, offer->plugin);
+    if (offer->plugin) {
+        keel_array_add(&options->plugins, offer->plugin);
+    }
     options->realtime |= offer->realtime;
 }
 

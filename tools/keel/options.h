@@ -19,6 +19,7 @@ typedef enum FlagGroup {
     FLAGS_PROGRAM = 1 << 8,
     FLAGS_PACKAGE = 1 << 9,
     FLAGS_PLAYER = 1 << 10, ///< Taken only by a game that is its own program.
+    FLAGS_TEXT = 1 << 14,
 } FlagGroup;
 
 typedef KEEL_ARRAY(const char *) Words;
@@ -51,6 +52,7 @@ typedef struct Options {
     const char *type;
     bool json;
     bool dot;
+    const char *template_path;
     PluginOffers offers;         ///< Given before parsing, and freed with the rest.
     Words plugins;               ///< Those that flags have enabled.
     KeelStrings plugin_settings; ///< The texts of the `settings` that their flags stand for.

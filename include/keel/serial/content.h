@@ -13,8 +13,8 @@ typedef void KeelAssetSourceVisitor(void *context, const KeelAsset *asset, const
 /// What to load. Everything is borrowed for the call.
 typedef struct KeelContentDesc {
     void *outer; ///< The assets are made inside this object. Required.
-    /// Every `.json`, `.csv`, `.tsv` and `.baked` file in these, at any depth, holds assets. A
-    /// folder need not exist. With `"$override"`, an asset changes one of its own folder or of an
+    /// Every `.json`, `.csv`, `.tsv`, `.po` and `.baked` file in these, at any depth, holds assets.
+    /// A folder need not exist. With `"$override"`, an asset changes one of its own folder or of an
     /// earlier one.
     const char *const *folders;
     size_t folder_count;
