@@ -77,3 +77,14 @@ KeelAsset *keel_asset_at(const void *any_object, size_t index) {
     const KeelHeap *heap = keel_heap_of(any_object, __func__);
     return heap->assets.values[keel_array_checked(index, heap->assets.count, __func__)];
 }
+
+KeelAssetList keel_asset_list_type(const void *any_object, const KeelType *type) {
+    const KeelHeap *heap = keel_heap_of(any_object, __func__);
+    KeelAssetList list = {0};
+    for (size_t i = 0; i < heap->assets.count; i++) {
+        if (keel_type_is_a(keel_object_type(heap->assets.values[i]), type)) {
+            keel_array_add(&list, heap->assets.values[i]);
+        }
+    }
+    return list;
+}

@@ -54,6 +54,17 @@ TEST(an_id_is_needed_and_is_unique_within_its_family) {
     assert_panics("keel_asset_at", keel_asset_at(root, 2));
 }
 
+TEST(a_list_has_the_assets_of_a_class_and_of_those_below_it) {
+    KeelAsset *potion = add(KEEL_TYPE(Potion), "tonic", NULL);
+    add(KEEL_TYPE(Quest), "grail", NULL);
+    KeelAsset *item = add(KEEL_TYPE(Item), "grail", NULL);
+    KeelAssetList items = keel_asset_list(root, Item);
+    assert_int_equal(items.count, 2);
+    assert_ptr_equal(items.items[0], potion);
+    assert_ptr_equal(items.items[1], item);
+    keel_array_free(&items);
+}
+
 TEST(an_asset_is_found_as_its_class_or_a_base_and_only_on_its_heap) {
     KeelAsset *potion = add(KEEL_TYPE(Potion), "tonic", NULL);
     add(KEEL_TYPE(Item), "rope", NULL);
@@ -86,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HEAP_TEST(a_family_is_the_class_directly_below_the_asset_base),
         HEAP_TEST(an_id_is_needed_and_is_unique_within_its_family),
+        HEAP_TEST(a_list_has_the_assets_of_a_class_and_of_those_below_it),
         HEAP_TEST(an_asset_is_found_as_its_class_or_a_base_and_only_on_its_heap),
         HEAP_TEST(validation_collects_the_problems_of_an_override),
     };

@@ -72,6 +72,16 @@ KEEL_API size_t keel_asset_count(const void *any_object);
 /// The heap's assets in the order in which they were added. An index out of range panics.
 KEEL_API KeelAsset *keel_asset_at(const void *any_object, size_t index);
 
+/// A list of assets. Free it with `keel_array_free`.
+typedef KEEL_ARRAY(KeelAsset *) KeelAssetList;
+
+/// The heap's assets of class `type` or one derived from it, in the order in which they were added.
+/// The caller frees the list.
+KEEL_API KeelAssetList keel_asset_list_type(const void *any_object, const KeelType *type);
+
+/// Every `T` of the heap.
+#define keel_asset_list(any_object, T) keel_asset_list_type(any_object, KEEL_TYPE(T))
+
 KEEL_END_DECLARATIONS
 
 #include <keel/object/asset.gen.h>
