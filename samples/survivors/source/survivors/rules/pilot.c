@@ -1,0 +1,104 @@
+// Each frame's controls come from the player, a recording or the bot, and can be recorded.
+#include "rules.h"
+
+#include <keel/core/platform/file.h>
+
+#include <inttypes.h>
+
+Pilot *pilot_of(const void *object) {
+    return keel_game_instance_subsystem(keel_game_instance_of(object), Pilot);
+}
+
+bool is_played_by_hand(const Pilot *pilot) {
+    return !pilot->bot && pilot->replay.length == 0;
+}
+
+static Controls take_wish(Pilot *pilot) {
+    Controls controls = pilot->wish;
+    pilot->wish.order = ORDER_NONE; // An order counts once, however many frames a tick has.
+    return controls;
+}
+
+static Controls replay(Pilot *pilot, uint64_t frame) {
+    const Turn *turns = pilot->replayed.turns.items;
+    while (pilot->turns_replayed < pilot->replayed.turns.count &&
+           turns[pilot->turns_replayed].frame <= frame) {
+        pilot->turns_replayed++;
+    }
+    return pilot->turns_replayed ? turns[pilot->turns_replayed - 1].controls : (Controls){0};
+}
+
+static void record(Recording *recording, Controls controls) {
+    if (recording->turns.count == 0 ||
+        !keel_value_equal(KEEL_TYPE(Controls), &controls,
+                          &keel_array_last(&recording->turns).controls)) {
+        keel_array_add(&recording->turns, (Turn){recording->frames, controls});
+    }
+    recording->frames++;
+}
+
+/// Notes how the game starts, and refuses to replay what started otherwise.
+static void note_start(Pilot *pilot, const KeelWorld *world) {
+    KeelEngine *engine = keel_engine_of(world);
+    Recording *now = &pilot->recorded, *then = &pilot->replayed;
+    now->level = keel_engine_level(engine)->base.id;
+    now->seed = keel_world_seed(world);
+    if (pilot->replay.length > 0 &&
+        (now->seed != then->seed || !keel_name_equal(now->level, then->level))) {
+        KeelError error;
+        keel_fail_at(&error, KEEL_ERROR_INVALID, (KeelPlace){.file = pilot->replay.chars},
+                     "this game started differently; replay it with --level %s --seed %" PRIu64,
+                     keel_name_chars(then->level), then->seed);
+        keel_engine_fail(engine, &error);
+    }
+}
+
+KEEL_PROCESSOR(serial, phase = start_physics)
+static void take_controls(Hero *hero, const Night *night, const KeelSpatialGrid *grid) {
+    Pilot *pilot = pilot_of(hero);
+    if (pilot->recorded.frames == 0) {
+        note_start(pilot, keel_world_of(hero));
+    }
+    hero->controls = pilot->replay.length > 0 ? replay(pilot, pilot->recorded.frames)
+                     : pilot->bot             ? ask_bot(hero, night, grid)
+                                              : take_wish(pilot);
+    record(&pilot->recorded, hero->controls);
+
+    bool is_over = night->fate == FATE_LOST || (night->fate == FATE_WON && !night->next);
+    if (is_over && pilot->replay.length == 0 && keel_engine_is_headless(keel_engine_of(hero))) {
+        keel_engine_quit(keel_engine_of(hero));
+    }
+}
+
+KEEL_FUNCTION(override = keel_subsystem_initialize)
+static void read_recording(Pilot *pilot, KeelSubsystemCollection *collection) {
+    (void)collection;
+    if (pilot->replay.length == 0) {
+        return;
+    }
+    KeelError error;
+    KeelErrors errors = {0};
+    KeelDocument *document = keel_json_parse_file(pilot->replay.chars, &error);
+    if (document && keel_node_read(keel_document_root(document), KEEL_TYPE(Recording),
+                                   &pilot->replayed, NULL, &errors)) {
+        keel_engine_quit_after(keel_engine_of(pilot), pilot->replayed.frames);
+    } else {
+        keel_engine_fail(keel_engine_of(pilot), document ? errors.items : &error);
+    }
+    keel_document_free(document);
+    keel_array_free(&errors);
+}
+
+KEEL_FUNCTION(override = keel_subsystem_deinitialize)
+static void write_recording(Pilot *pilot) {
+    if (pilot->record.length == 0 || pilot->recorded.frames == 0) {
+        return;
+    }
+    KeelError error;
+    KeelString text = {0};
+    keel_json_append_value(&text, KEEL_VALUE_AT(Recording, &pilot->recorded));
+    if (!keel_file_write(pilot->record.chars, text.chars, text.length, &error)) {
+        keel_engine_fail(keel_engine_of(pilot), &error);
+    }
+    keel_string_free(&text);
+}
