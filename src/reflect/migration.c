@@ -24,6 +24,11 @@ const KeelMigrationPlan *keel_migration_plan(KeelMigration *migration, const cha
     return &(*plan)->summary;
 }
 
+const KeelMigrationPlan *keel_migration_plan_into(KeelMigration *migration, const KeelType *source,
+                                                  const KeelType *target) {
+    return &keel_plan_compile(migration, (KeelPlanKey){source, target})->summary;
+}
+
 static KeelChange *add_change(KeelMigration *migration, KeelChangeKind kind, KeelSubject subject) {
     KeelChange change = {.kind = kind, .place = subject.place};
     change.subject = keel_string(subject.type->name);
@@ -46,6 +51,9 @@ void keel_report_change(KeelMigration *migration, KeelChangeKind kind, KeelSubje
 KeelString *keel_report_value(KeelMigration *migration, KeelChangeKind kind, KeelSubject subject) {
     KeelTallyKey key = {subject.type, subject.field, kind};
     const size_t *position = keel_map_find(&migration->tallies, key);
+    if (kind == KEEL_CHANGE_MISFIT) {
+        migration->last_misfit = 1 + (position ? *position : migration->report.count);
+    }
     if (position) {
         migration->report.items[*position].count++;
         return NULL;
@@ -58,6 +66,10 @@ KeelString *keel_report_value(KeelMigration *migration, KeelChangeKind kind, Kee
 
 const KeelChanges *keel_migration_report(const KeelMigration *migration) {
     return &migration->report;
+}
+
+const KeelChange *keel_migration_last_misfit(const KeelMigration *migration) {
+    return migration->last_misfit ? &migration->report.items[migration->last_misfit - 1] : NULL;
 }
 
 void keel_changes_free(KeelChanges *changes) {

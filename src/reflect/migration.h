@@ -64,6 +64,7 @@ struct KeelMigration {
     KEEL_MAP(KeelPlanKey, KeelPlan *) plans;
     KeelChanges report;
     KEEL_MAP(KeelTallyKey, size_t) tallies; ///< Positions in `report`.
+    size_t last_misfit;                     ///< A position in `report`, counted from 1.
 };
 
 // migration_match.c

@@ -301,6 +301,40 @@ static void convert(Run *run, const KeelPlan *plan, void *to, const void *from) 
     }
 }
 
+static size_t measure_each(const KeelPlan *plan, const char *items, size_t count, bool allocates) {
+    const KeelMigrationPlan *item = &plan->summary;
+    size_t size = allocates ? count * item->target->size : 0;
+    for (size_t i = 0; (item->source->flags & KEEL_TYPE_OWNS_MEMORY) && i < count; i++) {
+        size += keel_migration_measure(item, items + i * item->source->size);
+    }
+    return size;
+}
+
+size_t keel_migration_measure(const KeelMigrationPlan *plan, const void *from) {
+    const KeelPlan *whole = plan_of(plan);
+    size_t size = 0;
+    if (whole->kind == KEEL_PLAN_ANY) {
+        const KeelMigrationPlan *held = plan_of_any(whole->migration, from);
+        if (held && held->target) {
+            size = measure_each(plan_of(held), ((const KeelAny *)from)->data, 1, true);
+        }
+    } else if (whole->kind == KEEL_PLAN_SEQUENCE) {
+        Items items = items_of(plan->source, from);
+        size = measure_each(whole->element, items.first, items.count,
+                            plan->target->kind != KEEL_KIND_FIXED_ARRAY);
+    } else if (whole->kind == KEEL_PLAN_MAP) {
+        const KeelMap *map = from;
+        size = measure_each(whole->key, map->keys, map->count, true) +
+               measure_each(whole->element, map->values, map->count, true);
+    }
+    for (size_t i = 0; i < whole->steps.count; i++) {
+        const KeelPlanStep *step = &whole->steps.items[i];
+        size +=
+            step->plan ? measure_each(step->plan, (const char *)from + step->from, 1, false) : 0;
+    }
+    return size;
+}
+
 bool keel_migration_copy(const KeelMigrationPlan *plan, void *to, const void *from) {
     if (!plan->target) {
         return true;

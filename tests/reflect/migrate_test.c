@@ -330,6 +330,22 @@ TEST(a_faulty_schema_is_refused) {
     assert_contains(REFUSED({CLASS("A", "float", 0)}), "not a class");
 }
 
+TEST(any_pair_of_types_can_be_planned_and_measured) {
+    SCHEMA({OLD("Holder"), .properties = LIST(KeelPropertyDesc, HAD("a", "KEEL_ARRAY(int16_t)")),
+            .property_count = 1});
+    const KeelType *source = keel_schema_find(schema, "KEEL_ARRAY(int16_t)");
+    KeelArray shorts = {(int16_t[]){1, 2, 300}, 3, 3};
+    const KeelMigrationPlan *wider =
+        keel_migration_plan_into(migration, source, keel_type_declare("KEEL_ARRAY(double)"));
+    assert_int_equal(keel_migration_measure(wider, &shorts), 3 * sizeof(double));
+    assert_true(keel_migration_try(wider, &shorts));
+    assert_null(keel_migration_last_misfit(migration));
+
+    const KeelType *bytes = keel_type_declare("KEEL_ARRAY(uint8_t)");
+    assert_false(keel_migration_try(keel_migration_plan_into(migration, source, bytes), &shorts));
+    assert_contains(keel_migration_last_misfit(migration)->text.chars, "holds 300");
+}
+
 #define MIGRATION_TEST(name) cmocka_unit_test_teardown(name, forget_schema)
 
 int main(void) {
@@ -346,6 +362,7 @@ int main(void) {
         MIGRATION_TEST(keys_that_become_equal_are_reported),
         MIGRATION_TEST(a_type_that_holds_itself_changes_at_every_depth),
         MIGRATION_TEST(types_that_did_not_change_are_skipped),
+        MIGRATION_TEST(any_pair_of_types_can_be_planned_and_measured),
         MIGRATION_TEST(a_faulty_schema_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

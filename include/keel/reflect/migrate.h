@@ -60,6 +60,14 @@ KEEL_API KeelMigration *keel_migration_create(const KeelSchema *source);
 /// The plan for the schema's type of that name; null if it has none.
 KEEL_API const KeelMigrationPlan *keel_migration_plan(KeelMigration *migration, const char *name);
 
+/// The plan from one of the schema's types to any registered type, as between two fields.
+KEEL_API const KeelMigrationPlan *
+keel_migration_plan_into(KeelMigration *migration, const KeelType *source, const KeelType *target);
+
+/// About how many bytes the containers and `KeelAny`s of a converted copy would take, for checking
+/// against a budget. A source of small elements can become a target of large ones.
+KEEL_API size_t keel_migration_measure(const KeelMigrationPlan *plan, const void *from);
+
 /// Whether the source value must be converted. If not, it is a value of the target as it stands.
 KEEL_API bool keel_migration_changes_value(const KeelMigrationPlan *plan, const void *from);
 
@@ -80,6 +88,9 @@ KEEL_API bool keel_migration_try(const KeelMigrationPlan *plan, const void *from
 
 /// What the plans that were asked for do, and what befell the values so far. The migration owns it.
 KEEL_API const KeelChanges *keel_migration_report(const KeelMigration *migration);
+
+/// The report's line for the latest value that did not fit, or null. It lasts until the next call.
+KEEL_API const KeelChange *keel_migration_last_misfit(const KeelMigration *migration);
 
 /// Frees a migration. Null does nothing.
 KEEL_API void keel_migration_free(KeelMigration *migration);
