@@ -50,6 +50,7 @@
 #include <keel/serial/content.h>
 #include <keel/serial/document.h>
 #include <keel/serial/json.h>
+#include <keel/serial/packet.h>
 #include <keel/serial/read.h>
 
 #include <keel/subsystem/subsystem.h>

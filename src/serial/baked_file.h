@@ -59,6 +59,10 @@ KEEL_INLINE const KeelBakedType *keel_baked_take_type(const KeelBakedFile *file,
 
 /// Appends the description of a struct, class or enum.
 void keel_baked_put_type(KeelString *bytes, const KeelType *type);
+/// Reads one. It borrows its texts; the caller frees its `properties` and `values`.
+KeelTypeDesc keel_baked_take_desc(KeelByteCursor *cursor);
+/// Whether those bytes are the description of `type`, which may be null.
+bool keel_baked_describes(const KeelType *type, const char *start, const char *end);
 /// Reads the descriptions into the file's types, with a migration if any has changed since.
 bool keel_baked_take_schema(KeelBakedFile *file, KeelByteCursor *cursor, KeelError *error);
 

@@ -69,7 +69,7 @@ static void take_members(KeelByteCursor *cursor, KeelTypeDesc *desc) {
     desc->value_count = values.count;
 }
 
-static KeelTypeDesc take_type(KeelByteCursor *cursor) {
+KeelTypeDesc keel_baked_take_desc(KeelByteCursor *cursor) {
     KeelTypeDesc desc = {.name = keel_take_text(cursor).chars};
     uint64_t code = keel_take_number(cursor);
     desc.kind = code == CODE_CLASS                        ? KEEL_KIND_CLASS
@@ -83,7 +83,7 @@ static KeelTypeDesc take_type(KeelByteCursor *cursor) {
     return desc;
 }
 
-static bool is_described_by(const KeelType *type, const char *start, const char *end) {
+bool keel_baked_describes(const KeelType *type, const char *start, const char *end) {
     if (!type) {
         return false;
     }
@@ -115,9 +115,9 @@ bool keel_baked_take_schema(KeelBakedFile *file, KeelByteCursor *cursor, KeelErr
     bool unchanged = true;
     for (size_t left = keel_take_count(cursor); left > 0 && !cursor->failed; left--) {
         const char *start = cursor->next;
-        KeelTypeDesc desc = take_type(cursor);
+        KeelTypeDesc desc = keel_baked_take_desc(cursor);
         const KeelType *current = keel_type_find(desc.name);
-        unchanged = unchanged && is_described_by(current, start, cursor->next);
+        unchanged = unchanged && keel_baked_describes(current, start, cursor->next);
         keel_array_add(&descs, desc);
         keel_array_add(&file->types,
                        (KeelBakedType){desc.name, current, current, keel_asset_family(current)});
