@@ -160,6 +160,7 @@ typedef struct Hero {
     /// Mana is experience: a full bar buys a level.
     KeelVitals vitals;
     KeelInventory inventory;
+    KEEL_PROPERTY(default = {1, 1, 1, 1, 1})
     Powers powers;
     /// The upgrades to choose from, after a level is gained.
     KEEL_ARRAY(KeelItemDefinition *) offers;

@@ -1,8 +1,6 @@
 // Each frame's controls come from the player, a recording or the bot, and can be recorded.
 #include "rules.h"
 
-#include <keel/core/platform/file.h>
-
 #include <inttypes.h>
 
 Pilot *pilot_of(const void *object) {
@@ -68,37 +66,4 @@ static void take_controls(Hero *hero, const Night *night, const KeelSpatialGrid 
     if (is_over && pilot->replay.length == 0 && keel_engine_is_headless(keel_engine_of(hero))) {
         keel_engine_quit(keel_engine_of(hero));
     }
-}
-
-KEEL_FUNCTION(override = keel_subsystem_initialize)
-static void read_recording(Pilot *pilot, KeelSubsystemCollection *collection) {
-    (void)collection;
-    if (pilot->replay.length == 0) {
-        return;
-    }
-    KeelError error;
-    KeelErrors errors = {0};
-    KeelDocument *document = keel_json_parse_file(pilot->replay.chars, &error);
-    if (document && keel_node_read(keel_document_root(document), KEEL_TYPE(Recording),
-                                   &pilot->replayed, NULL, &errors)) {
-        keel_engine_quit_after(keel_engine_of(pilot), pilot->replayed.frames);
-    } else {
-        keel_engine_fail(keel_engine_of(pilot), document ? errors.items : &error);
-    }
-    keel_document_free(document);
-    keel_array_free(&errors);
-}
-
-KEEL_FUNCTION(override = keel_subsystem_deinitialize)
-static void write_recording(Pilot *pilot) {
-    if (pilot->record.length == 0 || pilot->recorded.frames == 0) {
-        return;
-    }
-    KeelError error;
-    KeelString text = {0};
-    keel_json_append_value(&text, KEEL_VALUE_AT(Recording, &pilot->recorded));
-    if (!keel_file_write(pilot->record.chars, text.chars, text.length, &error)) {
-        keel_engine_fail(keel_engine_of(pilot), &error);
-    }
-    keel_string_free(&text);
 }
