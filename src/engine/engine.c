@@ -201,6 +201,9 @@ void keel_engine_end(KeelEngine *engine) {
     Engine *state = engine->state;
     keel_engine_enter(engine, "keel_engine_end");
     keel_engine_quit(engine);
+    if (state->world) {
+        keel_broadcast_value(&engine->ending, KEEL_NO_VALUE);
+    }
     keel_lifetimes_end(engine);
     if (state->modules) {
         keel_modules_stop(state->modules);

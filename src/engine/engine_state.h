@@ -44,6 +44,7 @@ typedef struct KeelEngineState {
     atomic_bool is_collection_requested;
 
     bool headless, paused;
+    uint32_t requested_steps;
     double time_scale;
     double due_seconds; ///< Game time that has passed and has not been simulated.
     uint32_t max_frames_per_tick;

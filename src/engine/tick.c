@@ -30,6 +30,11 @@ static void run_phases(KeelEngine *engine, double seconds, Frames frames) {
     if (!state->headless) {
         keel_world_input(state->world, (float)seconds);
     }
+    if (state->requested_steps > 0) {
+        frames.count = state->requested_steps;
+        frames.can_pause = false;
+        state->requested_steps = 0;
+    }
     for (uint32_t i = 0; i < frames.count && is_running(state); i++) {
         if (frames.can_pause && state->paused) {
             break;
@@ -99,6 +104,19 @@ void keel_engine_quit_after(KeelEngine *engine, uint64_t frames) {
 
 void keel_engine_set_paused(KeelEngine *engine, bool paused) {
     engine->state->paused = paused;
+}
+
+bool keel_engine_is_paused(const KeelEngine *engine) {
+    return engine->state->paused;
+}
+
+void keel_engine_request_step(KeelEngine *engine) {
+    engine->state->paused = true;
+    engine->state->requested_steps++;
+}
+
+double keel_engine_time_scale(const KeelEngine *engine) {
+    return engine->state->time_scale;
 }
 
 void keel_engine_set_time_scale(KeelEngine *engine, double scale) {

@@ -147,6 +147,36 @@ TEST(a_pause_holds_back_the_rest_of_its_tick_but_not_a_step) {
     stop(engine);
 }
 
+TEST(a_requested_step_pauses_and_runs_one_frame) {
+    KeelEngine *engine = start(&(KeelEngineDesc){.frame_seconds = 1});
+    keel_engine_set_time_scale(engine, 2);
+    assert_false(keel_engine_is_paused(engine));
+    keel_engine_request_step(engine);
+    assert_true(keel_engine_is_paused(engine));
+    keel_engine_tick(engine, 5);
+    keel_engine_tick(engine, 5);
+    assert_story("input frame0 present0.00 input present0.00 ");
+    assert_true(keel_engine_time_scale(engine) == 2);
+    stop(engine);
+}
+
+KEEL_FUNCTION()
+static void narrator_say_farewell(Narrator *narrator) {
+    tell(narrator, "ending");
+}
+
+TEST(the_end_is_announced_once_while_the_world_is_whole) {
+    KeelEngine *engine = start(NULL);
+    KeelWorld *world = keel_engine_world(engine);
+    keel_entity_create(world, KEEL_VALUE(Position, 1, 2));
+    Narrator *narrator = keel_world_subsystem(world, Narrator);
+    keel_multicast_add(&engine->ending, narrator, narrator_say_farewell);
+    keel_engine_end(engine);
+    keel_engine_end(engine);
+    assert_story("ending:1 deinitialize:0 ");
+    stop(engine);
+}
+
 TEST(a_tick_as_long_as_a_frame_always_runs_one) {
     KeelEngine *engine = start(NULL);
     assert_false(keel_engine_is_headless(engine));
@@ -283,6 +313,8 @@ int main(void) {
         cmocka_unit_test(a_tick_as_long_as_a_frame_always_runs_one),
         cmocka_unit_test(
             a_headless_engine_skips_input_and_present_and_quits_on_the_frame_asked_for),
+        cmocka_unit_test(a_requested_step_pauses_and_runs_one_frame),
+        cmocka_unit_test(the_end_is_announced_once_while_the_world_is_whole),
         cmocka_unit_test(subsystems_hear_of_each_stage_of_a_level),
         cmocka_unit_test(a_level_sets_subsystems_and_its_spawners_override_fields),
         cmocka_unit_test(two_engines_in_one_process_share_no_state),

@@ -43,6 +43,9 @@ typedef struct KeelEngine {
     /// After a reload has replaced content or code, for whatever keeps pointers into assets. It
     /// comes before new subsystems start, has no name, and never tells of a refusal.
     KeelOutcomeEvent reloaded;
+    /// Once, as the game ends, while its last world is still whole. Without a world it stays
+    /// silent.
+    KEEL_MULTICAST(void) ending;
     KEEL_PROPERTY(ignore)
     struct KeelEngineState *state;
 } KeelEngine;
@@ -148,6 +151,16 @@ KEEL_API void keel_engine_quit_after(KeelEngine *engine, uint64_t frames);
 /// Stops or resumes the frames. `input` and `present` go on. A pause in the middle of a tick drops
 /// the frames that were still due in it.
 KEEL_API void keel_engine_set_paused(KeelEngine *engine, bool paused);
+
+/// Whether the frames are stopped.
+KEEL_API bool keel_engine_is_paused(const KeelEngine *engine);
+
+/// Pauses, and lets exactly one more frame run: in this tick if it is called from `input`, and
+/// otherwise in the next.
+KEEL_API void keel_engine_request_step(KeelEngine *engine);
+
+/// The time scale, which starts as 1.
+KEEL_API double keel_engine_time_scale(const KeelEngine *engine);
 
 /// Has frames come due `scale` times as often. A frame's `delta` stays the same.
 KEEL_API void keel_engine_set_time_scale(KeelEngine *engine, double scale);
