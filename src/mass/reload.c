@@ -57,6 +57,7 @@ bool keel_world_try_schedule(const KeelWorld *world, void *outer, KeelError *err
     const ScheduleDesc desc = {.outer = outer,
                                .runs_on = state->desc.runs_on,
                                .unfused = state->desc.unfused,
+                               .position = state->desc.position,
                                .added = &state->added};
     Schedule *schedule = keel_schedule_create(&desc, error);
     bool is_solved = schedule;

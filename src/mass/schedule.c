@@ -18,7 +18,7 @@ static bool create_steps(Schedule *schedule, Order *order, const ScheduleDesc *d
         Placed *placed = &order->items[i];
         const KeelType *type = placed->candidate->type;
         const Step *old = type ? keel_schedule_find(desc->previous, type) : NULL;
-        Step *step = keel_step_create(placed->candidate, desc->outer, old, error);
+        Step *step = keel_step_create(placed->candidate, desc->outer, old, desc->position, error);
         if (!step) {
             return false;
         }

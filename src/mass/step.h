@@ -63,7 +63,7 @@ typedef KEEL_ARRAY(Step *) Steps;
 /// Looks up and checks what a candidate asks for. A class is configured: on the object of
 /// `previous` or, if that is null, on a new one inside `outer`. Null on failure.
 Step *keel_step_create(const Candidate *candidate, void *outer, const Step *previous,
-                       KeelError *error);
+                       const KeelType *position, KeelError *error);
 
 void keel_step_destroy(Step *step);
 

@@ -187,11 +187,13 @@ static bool build_from_function(Step *step, KeelError *error) {
 struct KeelProcessorState {
     Step *step;
     const Step *previous;
+    const KeelType *position;
     KeelError *error;
 };
 
-static bool build_from_class(Step *step, void *outer, const Step *previous, KeelError *error) {
-    struct KeelProcessorState state = {step, previous, error};
+static bool build_from_class(Step *step, void *outer, const Step *previous,
+                             const KeelType *position, KeelError *error) {
+    struct KeelProcessorState state = {step, previous, position, error};
     step->form = FORM_CLASS;
     step->object =
         previous ? previous->object : keel_object_new_or_panic(outer, step->candidate.type);
@@ -211,6 +213,15 @@ KeelQuery *keel_processor_add_query(void *processor, const KeelQueryDesc *desc) 
     // The object keeps the addresses that it had, which get the new queries only if all goes well.
     bool had_one = state->previous && index < state->previous->queries.count;
     return had_one ? state->previous->queries.items[index] : query;
+}
+
+const KeelType *keel_processor_position_type(const void *processor) {
+    const struct KeelProcessorState *state =
+        keel_object_cast_checked(processor, KeelProcessor)->state;
+    KEEL_REQUIRE(state,
+                 "keel_processor_position_type: call it from the keel_processor_configure of %s",
+                 keel_object_type(processor)->name);
+    return state->position;
 }
 
 static void add_once(Types *types, const KeelType *type) {
@@ -272,18 +283,19 @@ static bool check_present(const Step *step, KeelError *error) {
     return true;
 }
 
-static bool build(Step *step, void *outer, const Step *previous, KeelError *error) {
+static bool build(Step *step, void *outer, const Step *previous, const KeelType *position,
+                  KeelError *error) {
     const Candidate *candidate = &step->candidate;
     step->stays_on_engine_thread = candidate->phase > KEEL_PHASE_FRAME_END;
     bool ok = candidate->function ? build_from_function(step, error)
-                                  : build_from_class(step, outer, previous, error);
+                                  : build_from_class(step, outer, previous, position, error);
     gather_access(step, KEEL_ACCESS_WRITE);
     gather_access(step, KEEL_ACCESS_READ);
     return ok && check_parallel_access(step, error) && check_present(step, error);
 }
 
 Step *keel_step_create(const Candidate *candidate, void *outer, const Step *previous,
-                       KeelError *error) {
+                       const KeelType *position, KeelError *error) {
     Step *step = KEEL_NEW(Step);
     step->candidate = (Candidate){.function = candidate->function,
                                   .type = candidate->type,
@@ -294,7 +306,7 @@ Step *keel_step_create(const Candidate *candidate, void *outer, const Step *prev
                                   .group = keel_string_copy(&candidate->group)};
     step->name_hash = keel_hash_bytes(candidate->full_name, strlen(candidate->full_name), 0);
     KeelError fault = {.code = KEEL_OK};
-    if (build(step, outer, previous, &fault)) {
+    if (build(step, outer, previous, position, &fault)) {
         return step;
     }
     if (error) {

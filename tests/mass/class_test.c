@@ -349,6 +349,26 @@ TEST(what_one_query_of_a_class_writes_is_a_change_once_to_every_other_query) {
     assert_string_equal(journal_text(world), "doctor0 nurse0 visitor0 visitor2 doctor3 nurse3 ");
 }
 
+KEEL_CLASS(default.manual = true)
+typedef struct Surveyor {
+    KeelProcessor base;
+    const KeelType *position;
+} Surveyor;
+
+KEEL_FUNCTION(override = keel_processor_configure)
+static void surveyor_configure(Surveyor *surveyor) {
+    surveyor->position = keel_processor_position_type(surveyor);
+}
+
+TEST(a_class_learns_the_position_type_while_it_is_configured) {
+    KeelWorld *world =
+        start_world_with(1, (KeelWorldDesc){.position = KEEL_TYPE(Position)}, "Surveyor");
+    const Surveyor *surveyor = keel_world_processor(world, Surveyor);
+    assert_ptr_equal(surveyor->position, KEEL_TYPE(Position));
+    assert_panics("call it from the keel_processor_configure of Surveyor",
+                  keel_processor_position_type(surveyor));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classes_are_found_from_their_defaults_and_run_by_name),
@@ -358,6 +378,7 @@ int main(void) {
         cmocka_unit_test(a_class_visits_only_the_entities_that_have_all_that_its_query_needs),
         cmocka_unit_test(the_commands_of_a_class_keep_their_order_around_a_spread_query),
         cmocka_unit_test(a_faulty_query_fails_the_schedule_and_leaves_the_old_one_running),
+        cmocka_unit_test(a_class_learns_the_position_type_while_it_is_configured),
         cmocka_unit_test(a_class_is_held_to_what_it_declares),
         cmocka_unit_test(the_schedule_tells_what_is_fused_or_side_by_side_and_why),
         cmocka_unit_test(passes_side_by_side_give_what_one_thread_does),

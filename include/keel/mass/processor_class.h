@@ -58,6 +58,10 @@ KEEL_API void keel_processor_execute(KeelProcessor *processor, const KeelExecuti
 /// field. A term that makes no sense fails the making of the world.
 KEEL_API KeelQuery *keel_processor_add_query(void *processor, const KeelQueryDesc *desc);
 
+/// From `keel_processor_configure`: the fragment that says where an entity is, or null. It lets a
+/// plugin's query name the game's own type.
+KEEL_API const KeelType *keel_processor_position_type(const void *processor);
+
 /// `keel_processor_add_query` with nothing but terms.
 KEEL_INLINE KeelQuery *keel_processor_add_terms(void *processor, KeelTerms terms) {
     KeelQueryDesc desc = {terms, NULL, NULL, NULL, false};
