@@ -8,6 +8,7 @@
 #include <keel/core/platform/clock.h>
 #include <keel/mass/commands.h>
 #include <keel/mass/entity.h>
+#include <keel/mass/snapshot.h>
 #include <keel/mass/world_migrate.h>
 #include <keel/object/collector.h>
 #include <keel/object/heap_migrate.h>
@@ -158,6 +159,7 @@ static void detach(const Reload *reload) {
 }
 
 static bool replace_code(Reload *reload) {
+    keel_lifetimes_for_each_world(reload->engine, keel_world_drop_snapshots);
     settle(reload);
     reload->schema = keel_schema_capture();
     if (!keel_reload_try_values(reload)) {

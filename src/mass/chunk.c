@@ -61,19 +61,20 @@ static void allocate_block(Chunk *chunk, size_t rows) {
         capacity *= 2;
     }
     chunk->capacity = capacity < archetype->max_rows ? capacity : archetype->max_rows;
+    size_t room = chunk->count > chunk->capacity ? chunk->count : chunk->capacity;
 
     size_t alignment = COLUMN_ALIGNMENT;
     for (uint32_t i = 0; i < archetype->shared_begin; i++) {
         size_t needed = alignment_of(archetype->types[i]);
         alignment = needed > alignment ? needed : alignment;
     }
-    chunk->block_size = block_size(archetype, archetype->shared_begin, chunk->capacity);
+    chunk->block_size = block_size(archetype, archetype->shared_begin, room);
     char *block = keel_alloc_aligned(chunk->block_size, alignment);
 
-    size_t end = chunk->capacity * sizeof(KeelEntity);
+    size_t end = room * sizeof(KeelEntity);
     for (uint32_t i = 0; i < archetype->shared_begin; i++) {
         Cell *cell = &chunk->cells[i];
-        char *data = block + place_member(archetype, i, chunk->capacity, &end);
+        char *data = block + place_member(archetype, i, room, &end);
         if (cell->data) {
             size_t values = i < archetype->column_count ? chunk->count : 1;
             memcpy(data, cell->data, values * archetype->types[i]->size);
@@ -91,8 +92,9 @@ static Chunk *allocate_header(const Archetype *archetype) {
     return keel_alloc_array(1, sizeof(Chunk) + archetype->cell_count * sizeof(Cell), 64);
 }
 
-Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
+static Chunk *create(Archetype *archetype, size_t rows, uint32_t count) {
     Chunk *chunk = allocate_header(archetype);
+    chunk->count = count;
     chunk->archetype = archetype;
     allocate_block(chunk, rows);
     for (uint32_t i = 0; i < archetype->column_count; i++) {
@@ -102,6 +104,14 @@ Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
         keel_value_init(archetype->types[i], chunk->cells[i].data);
     }
     return chunk;
+}
+
+Chunk *keel_chunk_create(Archetype *archetype, size_t rows) {
+    return create(archetype, rows, 0);
+}
+
+Chunk *keel_chunk_create_with_rows(Archetype *archetype, uint32_t count) {
+    return create(archetype, count, count);
 }
 
 /// The column's own allocation, or null if it lies in the block.

@@ -82,6 +82,9 @@ uint32_t keel_chunk_max_rows(const Archetype *archetype);
 /// their defaults; the caller fills in the cells of shared fragments.
 Chunk *keel_chunk_create(Archetype *archetype, size_t rows);
 
+/// The same with `count` uninitialised rows, which may be more than a full chunk's.
+Chunk *keel_chunk_create_with_rows(Archetype *archetype, uint32_t count);
+
 typedef KEEL_ARRAY(void *) Blocks;
 
 /// Moves the rows to a larger block, and adds the old ones to `outgrown` for the caller to free.

@@ -1,7 +1,7 @@
 // Fills the grid with a counting sort in two rounds: into regions of buckets, then within each.
 // Both keep the order of the keys, and no two tasks write the same place.
 #include "mass/grid_state.h"
-#include "mass/world_state.h"
+#include "mass/image.h"
 
 #include <keel/core/memory.h>
 
@@ -160,16 +160,24 @@ static void sort_region(void *context, size_t region, uint32_t worker) {
     }
 }
 
-static void rebuild(Grid *grid, const World *world) {
-    size_t rows = list_sources(grid, &world->storage);
-    make_room(grid, world->storage.slots.count, rows);
-    KeelTasks *tasks = grid->block_count > 1 ? world->desc.tasks : NULL;
-    keel_tasks_for(tasks, grid->block_count, clear_block, grid);
-    keel_tasks_for(tasks, grid->sources.count, gather_source, grid);
+static KeelTasks *tasks_for(const Grid *grid, const World *world) {
+    return grid->block_count > 1 ? world->desc.tasks : NULL;
+}
+
+static void sort_into_buckets(Grid *grid, KeelTasks *tasks) {
     keel_tasks_for(tasks, grid->block_count, count_block, grid);
     place_cursors(grid);
     keel_tasks_for(tasks, grid->block_count, deal_block, grid);
     keel_tasks_for(tasks, grid->region_count, sort_region, grid);
+}
+
+static void rebuild(Grid *grid, const World *world) {
+    size_t rows = list_sources(grid, &world->storage);
+    make_room(grid, world->storage.slots.count, rows);
+    KeelTasks *tasks = tasks_for(grid, world);
+    keel_tasks_for(tasks, grid->block_count, clear_block, grid);
+    keel_tasks_for(tasks, grid->sources.count, gather_source, grid);
+    sort_into_buckets(grid, tasks);
 }
 
 // A class runs alone, so it need not declare the position, whose type is not known yet.
@@ -178,11 +186,8 @@ static void keel_grid_rebuild_configure(KeelGridRebuild *processor) {
     keel_processor_query(processor, KEEL_WRITE(KeelSpatialGrid));
 }
 
-KEEL_FUNCTION(override = keel_processor_execute, hidden)
-static void keel_grid_rebuild_execute(KeelGridRebuild *processor, const KeelExecution *execution) {
-    (void)processor;
-    const World *world = execution->world->state;
-    KeelSpatialGrid *owner = keel_world_subsystem(execution->world, KeelSpatialGrid);
+static Grid *prepare(const World *world) {
+    KeelSpatialGrid *owner = keel_world_subsystem(world->object, KeelSpatialGrid);
     KEEL_REQUIRE(owner->cell_size > 0, "KeelSpatialGrid.cell_size is %g; it must be positive",
                  (double)owner->cell_size);
     Grid *grid = owner->state = owner->state ? owner->state : KEEL_NEW(Grid);
@@ -191,7 +196,67 @@ static void keel_grid_rebuild_execute(KeelGridRebuild *processor, const KeelExec
                  "KeelGridRebuild: %s", error.cause);
     // Never 0, which would make an infinite radius NaN.
     grid->cells_a_unit = 1.0 / fminf(owner->cell_size, FLT_MAX);
-    rebuild(grid, world);
+    return grid;
+}
+
+KEEL_FUNCTION(override = keel_processor_execute, hidden)
+static void keel_grid_rebuild_execute(KeelGridRebuild *processor, const KeelExecution *execution) {
+    (void)processor;
+    const World *world = execution->world->state;
+    rebuild(prepare(world), world);
+}
+
+/// Whether the next frame may search the grid before it rebuilds it.
+static bool outlasts_frame(const Schedule *schedule) {
+    for (size_t i = 0; i < schedule->steps.count; i++) {
+        const Step *step = schedule->steps.items[i];
+        if (step->candidate.type == KEEL_TYPE(KeelGridRebuild)) {
+            return step->candidate.phase != KEEL_PHASE_PRE_PHYSICS;
+        }
+        if (keel_types_contain(&step->read, KEEL_TYPE(KeelSpatialGrid))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void keel_grid_capture(const World *world, KeelImageGrid *image) {
+    const KeelSpatialGrid *owner = keel_world_subsystem(world->object, KeelSpatialGrid);
+    const Grid *grid = owner ? owner->state : NULL;
+    image->is_kept = outlasts_frame(world->schedule);
+    if (!grid || !image->is_kept) {
+        return;
+    }
+    keel_array_append(&image->kinds, grid->kinds.items, grid->kinds.count);
+    for (size_t i = 0; i < grid->by_key.count; i++) {
+        const GridEntry *entry = &grid->by_key.items[i];
+        if (entry->generation) {
+            keel_array_add(&image->entries, (KeelImageNeighbour){{entry->key, entry->generation},
+                                                                 entry->position,
+                                                                 entry->kind});
+        }
+    }
+}
+
+void keel_grid_restore(const World *world, const KeelImageGrid *image) {
+    if (!keel_schedule_find(world->schedule, KEEL_TYPE(KeelGridRebuild))) {
+        return;
+    }
+    Grid *grid = prepare(world);
+    if (!image->is_kept) {
+        rebuild(grid, world);
+        return;
+    }
+    keel_array_clear(&grid->by_key);
+    make_room(grid, world->storage.slots.count, image->entries.count);
+    keel_array_clear(&grid->kinds);
+    keel_array_append(&grid->kinds, image->kinds.items, image->kinds.count);
+    for (size_t i = 0; i < image->entries.count; i++) {
+        KeelImageNeighbour entry = image->entries.items[i];
+        grid->by_key.items[entry.entity.index] =
+            (GridEntry){entry.position, entry.kind, entry.entity.index, entry.entity.generation};
+    }
+    sort_into_buckets(grid, tasks_for(grid, world));
 }
 
 KEEL_FUNCTION(override = keel_subsystem_deinitialize, hidden)

@@ -26,7 +26,9 @@ static void call(World *world, Step *observer, const Notice *notice, Rows rows) 
         context.random_key = keel_hash_mix(keel_world_next_key(world), observer->name_hash);
     }
     observer->loop(arguments, rows.count, &context);
-    keel_step_mark(observer, rows.chunk, world->storage.clock);
+    if (notice->trigger != TRIGGER_LOAD) { // A run that never stopped would see no change.
+        keel_step_mark(observer, rows.chunk, world->storage.clock);
+    }
     if (world->reactions.open.targets.count > commands_before) {
         world->last_reactor = observer;
     }
@@ -74,6 +76,27 @@ void keel_observers_notify(World *world, const Notice *notice, Rows rows) {
         notify_without_entity(world, notice);
     }
     world->activity = ACTIVITY_IDLE;
+}
+
+static void notify_all(World *world, const Notice *notice) {
+    for (size_t i = 0; i < world->storage.populated.count; i++) {
+        const Archetype *archetype = world->storage.populated.items[i];
+        for (size_t k = 0; k < archetype->chunks.count; k++) {
+            Chunk *chunk = archetype->chunks.items[k];
+            keel_observers_notify(world, notice, (Rows){chunk, 0, chunk->count});
+            if (notice->cause == KEEL_CAUSE_WORLD_END) {
+                keel_command_buffer_clear(&world->reactions.open);
+            }
+        }
+    }
+}
+
+void keel_observers_notify_all_leave(World *world) {
+    notify_all(world, &(Notice){.trigger = TRIGGER_REMOVE, .cause = KEEL_CAUSE_WORLD_END});
+}
+
+void keel_observers_notify_all_loaded(World *world) {
+    notify_all(world, &(Notice){.trigger = TRIGGER_LOAD, .cause = KEEL_CAUSE_LOAD});
 }
 
 bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,

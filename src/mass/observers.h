@@ -15,6 +15,13 @@ typedef struct Notice {
 /// calls those that ask for no entity.
 void keel_observers_notify(World *world, const Notice *notice, Rows rows);
 
+/// Calls the remove observers of every entity. Each sees the whole world still there, and what they
+/// ask for is dropped.
+void keel_observers_notify_all_leave(World *world);
+
+/// Calls the load observers of every entity.
+void keel_observers_notify_all_loaded(World *world);
+
 /// Whether an observer runs when an entity of the archetype has gained `type`, or will lose it.
 bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trigger,
                           const KeelType *type);

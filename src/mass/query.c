@@ -194,6 +194,7 @@ KeelQuery *keel_query_create(KeelWorld *world, const KeelQueryDesc *desc, KeelEr
         return NULL;
     }
     KeelQuery *query = keel_query_new(desc, NULL);
+    query->serial = state->own_query_count++;
     keel_query_attach(query, state);
     return query;
 }

@@ -22,8 +22,9 @@ typedef struct Wakeup {
 } Wakeup;
 
 struct KeelQuery {
-    World *world; ///< Null until the query is attached.
-    Step *owner;  ///< Null for one of the world's own.
+    World *world;    ///< Null until the query is attached.
+    Step *owner;     ///< Null for one of the world's own.
+    uint64_t serial; ///< Orders the world's own by age.
     KEEL_ARRAY(KeelTerm) terms;
     Filter filter;
     Types changed;

@@ -6,6 +6,7 @@
 static SharedValue *create(SharedValues *values, const KeelType *type, const void *data) {
     SharedValue *value = KEEL_NEW(SharedValue);
     value->type = type;
+    value->serial = ++values->last_serial;
     value->data = keel_alloc_aligned(type->size, type->alignment);
     keel_value_copy(type, value->data, data ? data : type->defaults);
     keel_map_add(&values->by_address, value->data, value);

@@ -12,6 +12,7 @@ typedef struct SharedValue {
     bool held; ///< A writable one's maker has not let go.
     bool idle; ///< It is on the list for the next sweep.
     uint64_t changed;
+    uint64_t serial;          ///< Tells it from a later value at the same address.
     uint64_t hash;            ///< A constant's.
     struct SharedValue *next; ///< Another constant with the same hash.
 } SharedValue;
@@ -20,6 +21,7 @@ typedef struct SharedValues {
     KEEL_MAP(const void *, SharedValue *) by_address;
     KEEL_MAP(uint64_t, SharedValue *) constants;
     KEEL_ARRAY(SharedValue *) idle;
+    uint64_t last_serial;
 } SharedValues;
 
 /// The shared value of that type at `data`, or null. Any thread, while none is being added.

@@ -131,9 +131,7 @@ static void leave_group(Storage *storage, Chunk *chunk) {
     storage->layout_version++;
 }
 
-Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows) {
-    // Only a group's first chunk starts small: one that has filled a chunk will fill more.
-    Chunk *chunk = keel_chunk_create(group->archetype, group->chunk_count ? MAX_ROWS : rows);
+static Chunk *admit_chunk(Storage *storage, Group *group, Chunk *chunk) {
     if (storage->free_chunk_ids.count > 0) {
         chunk->id = keel_array_pop(&storage->free_chunk_ids);
         storage->chunks.items[chunk->id] = chunk;
@@ -145,6 +143,34 @@ Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows) {
     }
     join_group(storage, chunk, group);
     return chunk;
+}
+
+Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows) {
+    // Only a group's first chunk starts small: one that has filled a chunk will fill more.
+    return admit_chunk(storage, group,
+                       keel_chunk_create(group->archetype, group->chunk_count ? MAX_ROWS : rows));
+}
+
+void keel_storage_add_seated_chunk(Storage *storage, Group *group, const KeelEntity *entities,
+                                   uint32_t count) {
+    Chunk *chunk =
+        admit_chunk(storage, group, keel_chunk_create_with_rows(group->archetype, count));
+    memcpy(chunk->entities, entities, count * sizeof *entities);
+    KeelSlot *restrict slots = storage->slots.items;
+    uint32_t location = chunk->id << KEEL_ROW_BITS;
+    for (uint32_t row = 0; row < count; row++) {
+        slots[entities[row].index] = (KeelSlot){entities[row].generation, location + row};
+    }
+    storage->entity_count += count;
+}
+
+void keel_storage_set_open(Chunk *chunk, bool open) {
+    if (chunk->open) {
+        close_chunk(chunk);
+    }
+    if (open) {
+        open_chunk(chunk);
+    }
 }
 
 void keel_storage_drop_chunk(Storage *storage, Chunk *chunk) {

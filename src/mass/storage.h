@@ -96,6 +96,13 @@ KEEL_ALWAYS_INLINE Group *keel_storage_group_across(Storage *storage, const Chun
 /// A new chunk of the group, with room for as many of `rows` as it can hold. It must get a row.
 Chunk *keel_storage_add_chunk(Storage *storage, Group *group, size_t rows);
 
+/// A new chunk of the group for these entities, whose slots exist. The caller fills the columns.
+void keel_storage_add_seated_chunk(Storage *storage, Group *group, const KeelEntity *entities,
+                                   uint32_t count);
+
+/// Puts a chunk first on its group's list of those that may have room, or takes it off.
+void keel_storage_set_open(Chunk *chunk, bool open);
+
 /// The group's chunk that takes the next row, with room for as many of `rows` as it can hold.
 Chunk *keel_storage_make_room(Storage *storage, Group *group, size_t rows);
 

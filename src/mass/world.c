@@ -5,6 +5,7 @@
 #include "mass/observers.h"
 #include "mass/phase.h"
 #include "mass/profile.h"
+#include "mass/snapshot_state.h"
 #include "mass/trait_builder.h"
 #include "mass/world_check.h"
 
@@ -22,8 +23,7 @@ void keel_world_refuse(const KeelWorld *world, const char *call) {
                call, world->state->activity == ACTIVITY_PROCESSING ? "a processor" : "an observer");
 }
 
-/// The state, for a call that cannot be made from anything that the world itself has called.
-static World *resting_state(const KeelWorld *world, const char *call) {
+World *keel_world_resting_state(const KeelWorld *world, const char *call) {
     World *state = keel_world_state(world, call);
     bool is_flushing =
         state->segments.count > 0 || state->deferred.is_draining || state->reactions.is_draining;
@@ -74,6 +74,9 @@ static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule
 }
 
 static void free_state(World *state) {
+    keel_world_drop_snapshots(state->object);
+    keel_kept_free(&state->kept);
+    keel_strings_free(&state->absent_processors);
     for (uint32_t i = 0; i < state->worker_count; i++) {
         keel_command_buffer_free(&state->workers[i]);
         keel_array_free(&state->spans[i]);
@@ -171,17 +174,8 @@ bool keel_world_check_traits(void *outer, const KeelWorldDesc *desc, KeelError *
     return !has_any || keel_world_check(outer, desc, NULL, error);
 }
 
-// Every observer sees the whole world still there. What they ask for is dropped with it.
 static void end_entities(World *state) {
-    const Notice notice = {.trigger = TRIGGER_REMOVE, .cause = KEEL_CAUSE_WORLD_END};
-    for (size_t i = 0; i < state->storage.populated.count; i++) {
-        const Archetype *archetype = state->storage.populated.items[i];
-        for (size_t k = 0; k < archetype->chunks.count; k++) {
-            Chunk *chunk = archetype->chunks.items[k];
-            keel_observers_notify(state, &notice, (Rows){chunk, 0, chunk->count});
-            keel_command_buffer_clear(&state->reactions.open);
-        }
-    }
+    keel_observers_notify_all_leave(state);
     state->ended = true;
     keel_hierarchy_free(&state->hierarchy);
     keel_storage_clear(&state->storage);
@@ -191,7 +185,7 @@ void keel_world_destroy(KeelWorld *world) {
     if (!world) {
         return;
     }
-    World *state = resting_state(world, "keel_world_destroy");
+    World *state = keel_world_resting_state(world, "keel_world_destroy");
     end_entities(state);
     keel_subsystems_deinitialize(&state->subsystems);
     free_state(state);
@@ -199,7 +193,7 @@ void keel_world_destroy(KeelWorld *world) {
 }
 
 void keel_world_begin_play(KeelWorld *world) {
-    World *state = resting_state(world, "keel_world_begin_play");
+    World *state = keel_world_resting_state(world, "keel_world_begin_play");
     if (!state->playing) {
         state->playing = true;
         tell_subsystems(state, 0, keel_world_subsystem_begin_play);
@@ -207,7 +201,7 @@ void keel_world_begin_play(KeelWorld *world) {
 }
 
 bool keel_world_refresh_processors(KeelWorld *world, KeelError *error) {
-    World *state = resting_state(world, "keel_world_refresh_processors");
+    World *state = keel_world_resting_state(world, "keel_world_refresh_processors");
     keel_map_clear(&world->templates); // A trait's code may have changed too.
     return keel_world_reschedule(state, error);
 }
@@ -216,7 +210,7 @@ void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *chan
     if (!world) {
         return;
     }
-    World *state = resting_state(world, "keel_world_refresh_subsystems");
+    World *state = keel_world_resting_state(world, "keel_world_refresh_subsystems");
     keel_subsystems_refresh(&state->subsystems, &(KeelClassChange){.leaving = change->leaving,
                                                                    .reached = change->reached});
     size_t first_new = keel_subsystems_count(&state->subsystems);
@@ -239,7 +233,7 @@ static void keel_world_subsystem_tick_by_default(KeelWorldSubsystem *subsystem,
 }
 
 static World *begin_stepping(KeelWorld *world, const char *call) {
-    World *state = resting_state(world, call);
+    World *state = keel_world_resting_state(world, call);
     if (!state->playing) {
         keel_world_begin_play(world);
     }

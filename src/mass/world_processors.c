@@ -29,8 +29,7 @@ bool keel_world_reschedule(World *world, KeelError *error) {
     return true;
 }
 
-/// The function or class that a name stands for, or null.
-static const void *find_identity(const World *world, const char *name, KeelError *error) {
+const void *keel_world_find_processor(const World *world, const char *name, KeelError *error) {
     Candidates candidates = {0};
     const void *identity = NULL;
     if (keel_candidates_find(world->object, world->desc.runs_on, &world->added, &candidates,
@@ -55,7 +54,7 @@ static const void *find_identity(const World *world, const char *name, KeelError
 
 bool keel_world_add_processor(KeelWorld *world, const char *name, KeelError *error) {
     World *state = keel_world_idle_state(world, "keel_world_add_processor");
-    const void *identity = find_identity(state, name, error);
+    const void *identity = keel_world_find_processor(state, name, error);
     if (!identity) {
         return false;
     }

@@ -1,5 +1,5 @@
 // Tells the collector what a world keeps alive, and ends a world that nothing does.
-#include "mass/world_state.h"
+#include "mass/snapshot_state.h"
 
 #include <keel/object/collector.h>
 
@@ -58,6 +58,10 @@ static void keel_world_report_references(KeelWorld *world, KeelReferences *refer
                                      "processors");
     }
     report_storage(&state->storage, references);
+    keel_kept_report(&state->kept, references);
+    for (size_t i = 0; i < state->snapshots.count; i++) {
+        keel_snapshot_objects_report(&state->snapshots.keys[i]->objects, references);
+    }
     for (uint32_t i = 0; i < state->worker_count; i++) {
         report_commands(&state->workers[i], references);
     }

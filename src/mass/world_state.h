@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mass/command_buffer.h"
+#include "mass/kept.h"
 #include "mass/plan.h"
 #include "mass/relatives.h"
 #include "mass/signals.h"
@@ -64,7 +65,13 @@ struct KeelWorldState {
     KEEL_SET(KeelQuery *) queries;      ///< The steps' and the world's own.
     KEEL_SET(KeelQuery *) listeners;    ///< Those that wait for signals.
     KEEL_SET(const KeelType *) watched; ///< Those whose changes a query has asked about.
+    uint64_t own_query_count;           ///< How many the world has ever had.
     Alarms alarms;
+
+    KEEL_SET(struct KeelSnapshot *) snapshots;
+    // What a save had of plugins that are absent, for the next save.
+    KeptObjects kept;
+    KeelStrings absent_processors;
 
     KeelWorld *object;
     KeelFrame frame;
@@ -91,6 +98,9 @@ KEEL_ALWAYS_INLINE World *keel_world_idle_state(const KeelWorld *world, const ch
     return state;
 }
 
+/// The same, for a call that cannot be made from anything that the world itself has called.
+World *keel_world_resting_state(const KeelWorld *world, const char *call);
+
 /// Tells this frame's random streams and provisional handles from those of all others.
 KEEL_INLINE uint64_t keel_world_frame_key(const World *world) {
     return keel_hash_mix(keel_hash_mix(0, world->desc.seed), world->frame.number);
@@ -107,3 +117,7 @@ void keel_world_attach_all(World *world);
 /// Solves the schedule anew, as for changed code, and joins it to the world. On failure the old one
 /// stays.
 bool keel_world_reschedule(World *world, KeelError *error);
+
+/// The function or class that a processor's name stands for. If there is none, it returns null and
+/// fills `error`, which may be null.
+const void *keel_world_find_processor(const World *world, const char *name, KeelError *error);

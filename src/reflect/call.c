@@ -212,3 +212,8 @@ void keel_virtual_call(KeelVirtualSite *site, const KeelType *type, void *const 
         slot->thunk(slot->context, arguments, result);
     }
 }
+
+bool keel_type_implements(const KeelType *type, const KeelFunction *function) {
+    return function->receiver && keel_type_is_a(type, function->receiver) &&
+           type->state->slots[function->state->slot_index].thunk;
+}

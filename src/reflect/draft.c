@@ -152,8 +152,7 @@ static bool inherit_holdings(KeelType *holder, const KeelType *part) {
         return false;
     }
     part = keel_draft_view(part);
-    uint32_t added =
-        part->flags & ~holder->flags & (KEEL_TYPE_HOLDS_OBJECTS | KEEL_TYPE_HOLDS_ENTITIES);
+    uint32_t added = part->flags & ~holder->flags & KEEL_TYPE_HOLDINGS;
     bool adds_instanced = part->state->holds_instanced && !holder->state->holds_instanced;
     holder->flags |= added;
     holder->state->holds_instanced |= adds_instanced;

@@ -198,7 +198,8 @@ static bool is_or_lists_objects(const KeelType *type) {
 }
 
 bool keel_draft_check_properties(KeelDraft *draft, KeelTypeDraft *structure) {
-    const KeelType *type = &structure->type;
+    KeelType *type = &structure->type;
+    type->flags |= type->state->ignored.count > 0 ? KEEL_TYPE_HOLDS_UNSAVED : 0;
     for (size_t i = 0; i < type->property_count; i++) {
         const KeelProperty *property = &type->properties[i];
         KeelPlace place = property->notes.place.file ? property->notes.place : type->notes.place;
@@ -212,6 +213,7 @@ bool keel_draft_check_properties(KeelDraft *draft, KeelTypeDraft *structure) {
                                    "is instanced, but is no object pointer or container of them");
         }
         type->state->holds_instanced |= instanced;
+        type->flags |= property->flags & KEEL_PROPERTY_TRANSIENT ? KEEL_TYPE_HOLDS_UNSAVED : 0;
     }
     return true;
 }

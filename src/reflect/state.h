@@ -6,6 +6,11 @@
 #include <keel/core/map_raw.h>
 #include <keel/reflect/function.h>
 
+/// The flags that a type takes over from its parts.
+#define KEEL_TYPE_HOLDINGS                                                                         \
+    (KEEL_TYPE_HOLDS_OBJECTS | KEEL_TYPE_HOLDS_ENTITIES | KEEL_TYPE_HOLDS_WEAK_OBJECTS |           \
+     KEEL_TYPE_HOLDS_UNSAVED)
+
 /// A part of a struct: a value of `type`, or plain bytes if that is null.
 typedef struct KeelSpan {
     size_t offset, size;

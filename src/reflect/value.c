@@ -153,3 +153,7 @@ void keel_value_destroy(const KeelType *type, void *value) {
         destroy_owner(type, value);
     }
 }
+
+KeelMapLayout keel_type_map_layout(const KeelType *type) {
+    return keel_map_layout_of(type);
+}

@@ -75,6 +75,7 @@ static void visit_value(const Visit *visit, const KeelType *type, void *value,
     }
     switch (type->kind) {
     case KEEL_KIND_ENTITY:
+    case KEEL_KIND_WEAK_OBJECT:
     case KEEL_KIND_OBJECT_POINTER:
         visit->visitor(visit->context, value, type, property);
         break;
@@ -103,6 +104,7 @@ static void visit_value(const Visit *visit, const KeelType *type, void *value,
 
 void keel_value_visit(const KeelType *type, void *value, KeelTypeFlags wanted,
                       KeelReferenceVisitor *visitor, void *context) {
-    uint32_t references = KEEL_TYPE_HOLDS_OBJECTS | KEEL_TYPE_HOLDS_ENTITIES;
+    uint32_t references =
+        KEEL_TYPE_HOLDS_OBJECTS | KEEL_TYPE_HOLDS_ENTITIES | KEEL_TYPE_HOLDS_WEAK_OBJECTS;
     visit_value(&(Visit){wanted & references, visitor, context}, type, value, NULL);
 }

@@ -12,8 +12,8 @@ KEEL_BEGIN_DECLARATIONS
 /// One moment of a world. It keeps alive the objects that the world reached then.
 typedef struct KeelSnapshot KeelSnapshot;
 
-/// Copies the world's state, once its pending commands have been applied. The caller owns the
-/// snapshot, and frees it before the engine is destroyed.
+/// Copies the world's state, once its pending commands have been applied. The caller frees the
+/// snapshot, at any time. It is emptied when its world ends, or code is reloaded or unloaded.
 KEEL_API KeelSnapshot *keel_snapshot_take(KeelWorld *world);
 
 /// Replaces what a snapshot holds with the world's state. It reuses the memory, so it is the quick
@@ -27,8 +27,8 @@ KEEL_API void keel_snapshot_retake(KeelSnapshot *snapshot, KeelWorld *world);
 /// transient and ignored fields take their defaults; objects keep theirs, and their addresses. Then
 /// come `keel_object_post_load` and the `load` observers.
 ///
-/// A snapshot of another world, or from before code or content was reloaded or a module unloaded,
-/// is refused: it returns false, fills `error` (which may be null) and leaves the world as it was.
+/// A snapshot that has been emptied, or is of another world, is refused: it returns false, fills
+/// `error` (which may be null) and leaves the world as it was.
 KEEL_API bool keel_snapshot_restore(const KeelSnapshot *snapshot, KeelWorld *world,
                                     KeelError *error);
 
@@ -44,6 +44,9 @@ KEEL_API size_t keel_snapshot_size(const KeelSnapshot *snapshot);
 /// Frees a snapshot. Null does nothing.
 KEEL_API void keel_snapshot_free(KeelSnapshot *snapshot);
 
+/// Empties the world's snapshots, before their types change. An engine does this itself.
+KEEL_API void keel_world_drop_snapshots(KeelWorld *world);
+
 /// Where two states first differ. It owns no memory; text that is too long is cut.
 typedef struct KeelDifference {
     KeelEntity entity; ///< `KEEL_NO_ENTITY` if it lies in a subsystem or a processor.
@@ -53,7 +56,7 @@ typedef struct KeelDifference {
 
 /// Whether the two differ in what `keel_world_hash` covers. If so it fills `difference`, which may
 /// be null, for the entity with the lowest index, or else the first subsystem. They may be of
-/// different engines. It panics if one is from before a reload.
+/// different engines. It panics if one has been emptied.
 KEEL_API bool keel_snapshot_diff(const KeelSnapshot *first, const KeelSnapshot *second,
                                  KeelDifference *difference);
 

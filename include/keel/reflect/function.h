@@ -103,6 +103,9 @@ KEEL_API bool keel_function_call(const KeelFunction *function, KeelValues argume
 KEEL_API bool keel_function_call_named(void *object, const char *name, KeelValues arguments,
                                        KeelResult result, KeelError *error);
 
+/// Whether the class has a version of the virtual function, of its own or inherited.
+KEEL_API bool keel_type_implements(const KeelType *type, const KeelFunction *function);
+
 /// Inside an override, the version that it replaced: `KEEL_SUPER(wolf_speak)(wolf, volume)`.
 #define KEEL_SUPER(override) ((KEEL_TYPEOF(&override))keel_super_##override())
 

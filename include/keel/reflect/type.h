@@ -55,9 +55,11 @@ typedef enum KeelTypeFlags {
     KEEL_TYPE_FOREIGN = 1 << 6,   ///< From `KEEL_REFLECT`: equal declarations merge.
 
     // The registry works out the rest, looking through fields and containers.
-    KEEL_TYPE_OWNS_MEMORY = 1 << 16,    ///< Copying and destroying take more than `memcpy`.
-    KEEL_TYPE_HOLDS_OBJECTS = 1 << 17,  ///< It may hold an object pointer.
-    KEEL_TYPE_HOLDS_ENTITIES = 1 << 18, ///< It may hold a `KeelEntity`.
+    KEEL_TYPE_OWNS_MEMORY = 1 << 16,        ///< Copying and destroying take more than `memcpy`.
+    KEEL_TYPE_HOLDS_OBJECTS = 1 << 17,      ///< It may hold an object pointer.
+    KEEL_TYPE_HOLDS_ENTITIES = 1 << 18,     ///< It may hold a `KeelEntity`.
+    KEEL_TYPE_HOLDS_WEAK_OBJECTS = 1 << 19, ///< It may hold a `KeelWeakObject`.
+    KEEL_TYPE_HOLDS_UNSAVED = 1 << 20,      ///< It may hold a transient or an ignored field.
 } KeelTypeFlags;
 
 /// The bits of `KeelProperty.flags`.

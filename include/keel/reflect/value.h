@@ -4,6 +4,7 @@
 /// thread may call these on values that no other thread is changing.
 #pragma once
 
+#include <keel/core/map_raw.h>
 #include <keel/reflect/type.h>
 
 KEEL_BEGIN_DECLARATIONS
@@ -64,6 +65,13 @@ KEEL_API void keel_value_copy(const KeelType *type, void *to, const void *from);
 /// Replaces a live value with a deep copy of `from`, which may lie inside it.
 KEEL_API void keel_value_assign(const KeelType *type, void *to, const void *from);
 
+/// Like `keel_value_assign`, but leaves the transient and ignored fields of `to` alone. Those
+/// inside its containers take their defaults. The two must not overlap.
+KEEL_API void keel_value_assign_saved(const KeelType *type, void *to, const void *from);
+
+/// Gives the transient and ignored fields of `count` adjacent values their defaults, at any depth.
+KEEL_API void keel_values_reset_unsaved(const KeelType *type, void *values, size_t count);
+
 /// Frees what the value owns. Its strings and containers are left empty.
 KEEL_API void keel_value_destroy(const KeelType *type, void *value);
 
@@ -90,11 +98,15 @@ KEEL_API uint64_t keel_value_hash(const KeelType *type, const void *value,
 typedef void KeelReferenceVisitor(void *context, void *reference, const KeelType *type,
                                   const KeelProperty *property);
 
-/// Visits every object pointer (`KEEL_TYPE_HOLDS_OBJECTS`) or entity (`KEEL_TYPE_HOLDS_ENTITIES`)
-/// in the value, through structs, containers and `KeelAny`. Maps whose keys change are rebuilt;
-/// where keys have become equal, the first pair stays.
+/// Visits every object pointer (`KEEL_TYPE_HOLDS_OBJECTS`), entity (`KEEL_TYPE_HOLDS_ENTITIES`) or
+/// weak object (`KEEL_TYPE_HOLDS_WEAK_OBJECTS`) in the value, through structs, containers and
+/// `KeelAny`. Maps whose keys change are rebuilt; where keys have become equal, the first pair
+/// stays.
 KEEL_API void keel_value_visit(const KeelType *type, void *value, KeelTypeFlags wanted,
                                KeelReferenceVisitor *visitor, void *context);
+
+/// The layout of a map or set type, for the functions of `map_raw.h`.
+KEEL_API KeelMapLayout keel_type_map_layout(const KeelType *type);
 
 /// Reads a `bool`, an integer or an enum. A `uint64_t` keeps its bits.
 KEEL_API int64_t keel_value_read_integer(const KeelType *type, const void *value);

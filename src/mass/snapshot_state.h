@@ -1,0 +1,19 @@
+/// All that a snapshot is made of.
+#pragma once
+
+#include "mass/snapshot_objects.h"
+
+#include <keel/mass/snapshot.h>
+
+struct KeelSnapshot {
+    World *world; ///< Null once it has been emptied.
+    KeelFrame frame;
+    Image image;
+    SnapshotObjects objects;
+    char *block; ///< The image's handles and values.
+    size_t size, capacity, alignment;
+};
+
+/// Has play begin in a world that has just been loaded, for the delegates that its subsystems bind.
+/// What they do to its state, and to that of `others`, is undone.
+void keel_world_resume_play(KeelWorld *world, const KeelObjects *others);
