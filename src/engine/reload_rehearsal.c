@@ -131,14 +131,12 @@ bool keel_reload_try_values(Reload *reload) {
 }
 
 /// Gives `desc` the type that its position would become.
-static bool follow_position(Reload *reload, KeelWorldDesc *desc) {
+static bool follow_position(Reload *reload, KeelMigration *migration, KeelWorldDesc *desc) {
     const KeelType *position = desc->position;
     if (!position) {
         return true;
     }
-    KeelMigration *migration = keel_migration_create(reload->schema);
     const KeelType *target = keel_migration_plan(migration, position->name)->target;
-    keel_migration_free(migration);
     desc->position = target;
     return (target && (target->flags & KEEL_TYPE_FRAGMENT)) ||
            keel_errors_add(&reload->errors, KEEL_ERROR_NOT_FOUND,
@@ -162,15 +160,17 @@ bool keel_reload_try_code(Reload *reload) {
             keel_heap_admit(stand_in, keel_modules_at(state->modules, i));
         }
     }
-    bool ok =
-        follow_position(reload, &starting.world_desc) && keel_reload_content(reload, stand_in);
+    KeelMigration *migration = keel_migration_create(reload->schema);
+    bool ok = follow_position(reload, migration, &starting.world_desc) &&
+              keel_reload_content(reload, stand_in);
     KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelError error;
     for (size_t i = 0; ok && i < worlds.count; i++) {
-        ok = keel_world_try_schedule(worlds.items[i], stand_in, &error) ||
+        ok = keel_world_try_schedule(worlds.items[i], migration, stand_in, &error) ||
              keel_reload_refuse(reload, &error);
     }
     keel_array_free(&worlds);
+    keel_migration_free(migration);
     keel_heap_destroy(stand_in);
     keel_requests_free(&starting.requests);
     return ok && (!starting.failed || keel_reload_refuse(reload, &starting.failure));

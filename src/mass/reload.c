@@ -52,25 +52,27 @@ bool keel_world_try_migration(const KeelWorld *world, KeelMigration *migration, 
     return true;
 }
 
-bool keel_world_try_schedule(const KeelWorld *world, void *outer, KeelError *error) {
-    const World *state = keel_world_idle_state(world, __func__);
-    const ScheduleDesc desc = {.outer = outer,
-                               .runs_on = state->desc.runs_on,
-                               .unfused = state->desc.unfused,
-                               .position = state->desc.position,
-                               .added = &state->added};
-    Schedule *schedule = keel_schedule_create(&desc, error);
-    bool is_solved = schedule;
-    keel_schedule_destroy(schedule);
-    return is_solved;
-}
-
 /// A type that is gone stays as it is, and matches nothing.
 static void follow_rename(KeelMigration *migration, const KeelType **type) {
     const KeelMigrationPlan *plan = *type ? keel_migration_plan(migration, (*type)->name) : NULL;
     if (plan && plan->target) {
         *type = plan->target;
     }
+}
+
+bool keel_world_try_schedule(const KeelWorld *world, KeelMigration *migration, void *outer,
+                             KeelError *error) {
+    const World *state = keel_world_idle_state(world, __func__);
+    ScheduleDesc desc = {.outer = outer,
+                         .runs_on = state->desc.runs_on,
+                         .unfused = state->desc.unfused,
+                         .position = state->desc.position,
+                         .added = &state->added};
+    follow_rename(migration, &desc.position);
+    Schedule *schedule = keel_schedule_create(&desc, error);
+    bool is_solved = schedule;
+    keel_schedule_destroy(schedule);
+    return is_solved;
 }
 
 static void follow_renames(KeelMigration *migration, Types *types) {

@@ -43,9 +43,9 @@ static void install(int version) {
     install_part(version, "game", 1);
 }
 
-static int start_in_mode(KeelReloadMode mode) {
+static int start_project(const char *folder, KeelReloadMode mode) {
     keel_log_set_sink((KeelLogSink){keep_line, NULL});
-    project = test_copy_project(PROJECT, "project");
+    project = folder;
     libraries = test_folder();
     install(1);
     KeelEngineDesc desc = {.project = project,
@@ -62,6 +62,17 @@ static int start_in_mode(KeelReloadMode mode) {
     world = keel_engine_world(engine);
     keel_string_set(&logged, "\n");
     return 0;
+}
+
+static int start_in_mode(KeelReloadMode mode) {
+    return start_project(test_copy_project(PROJECT, "project"), mode);
+}
+
+static int start_with_position(void **state) {
+    (void)state;
+    const char *folder = test_copy_project(PROJECT, "project");
+    test_write(folder, "project.json", "{\"name\": \"reload\", \"position\": \"Spot\"}");
+    return start_project(folder, KEEL_RELOAD_ON_REQUEST);
 }
 
 static int start(void **state) {
@@ -571,6 +582,17 @@ TEST(many_reloads_leak_nothing) {
 
 #define RELOAD_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
+TEST(a_game_that_uses_the_grid_reloads_even_if_its_position_is_renamed) {
+    assert_true(keel_world_add_processor(world, "use_the_grid", NULL));
+    KeelEntity entity = new_entity("Spot", "Leash");
+    FRAGMENT(float, entity, "Spot", "x") = 5;
+    reload_to(1);
+    reload_to(2);
+    keel_engine_step(engine);
+    KeelNeighbours near = keel_neighbours(keel_world_subsystem(world, KeelSpatialGrid), .x = 5);
+    assert_true(keel_neighbours_next(&near) && keel_entity_equal(near.entity, entity));
+}
+
 int main(void) {
     const KeelAllocator counting = {.allocate = allocate,
                                     .release = release,
@@ -580,6 +602,9 @@ int main(void) {
     }
     const struct CMUnitTest tests[] = {
         RELOAD_TEST(entities_keep_their_handles_and_values_and_new_fields_have_defaults),
+        cmocka_unit_test_setup_teardown(
+            a_game_that_uses_the_grid_reloads_even_if_its_position_is_renamed, start_with_position,
+            stop),
         RELOAD_TEST(reloading_the_same_code_changes_no_hash),
         RELOAD_TEST(objects_move_and_every_kind_of_reference_follows),
         RELOAD_TEST(chunk_and_shared_fragments_and_tags_migrate),

@@ -18,7 +18,8 @@ KEEL_API bool keel_world_try_migration(const KeelWorld *world, KeelMigration *mi
 
 /// Solves the world's schedule for what is registered now, with processors that it makes inside
 /// `outer`, which may be on another heap. It changes nothing, and fails as `keel_world_create`.
-KEEL_API bool keel_world_try_schedule(const KeelWorld *world, void *outer, KeelError *error);
+KEEL_API bool keel_world_try_schedule(const KeelWorld *world, KeelMigration *migration, void *outer,
+                                      KeelError *error);
 
 /// Migrates the fragments. Entities keep their handles and lose the types that are gone, with no
 /// observer told. Migrate the heap next, and then call `keel_world_finish_migration`.

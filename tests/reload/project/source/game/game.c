@@ -258,3 +258,20 @@ KEEL_SHUTDOWN()
 static void stop(void) {
     keel_log(KEEL_LOG_INFO, "stop %d", VERSION);
 }
+
+#if VERSION == 2
+KEEL_STRUCT(fragment, was = Spot)
+typedef struct Place {
+    float height, x, y;
+} Place;
+#else
+KEEL_STRUCT(fragment)
+typedef struct Spot {
+    float x, y;
+} Spot;
+#endif
+
+KEEL_PROCESSOR(manual)
+static void use_the_grid(const KeelSpatialGrid *grid) {
+    (void)grid;
+}
