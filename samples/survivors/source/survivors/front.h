@@ -33,7 +33,12 @@ typedef struct Picture {
 
 /// The versions of each picture. The atlas has a row for each.
 KEEL_ENUM()
-typedef enum Pose { POSE_RIGHT, POSE_LEFT, POSE_FLASH, POSE_COUNT } Pose;
+typedef enum Pose {
+    POSE_RIGHT,
+    POSE_LEFT,
+    POSE_FLASH,
+    POSE_COUNT
+} Pose;
 
 /// How an entity is drawn.
 KEEL_STRUCT(shared_fragment)
@@ -115,7 +120,6 @@ typedef struct Entry {
 } Entry;
 
 #define MOST_ENTRIES 8
-#define SLOTS 3
 
 /// Which part of the pause menu is open.
 KEEL_ENUM()

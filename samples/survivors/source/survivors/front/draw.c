@@ -27,7 +27,8 @@ void draw_text(const Screen *screen, Pen pen, const char *format, ...) {
     SDL_Surface *letters = TTF_RenderUTF8_Blended(font, keel_string_chars(&text), pen.colour);
     if (letters) {
         SDL_Texture *texture = SDL_CreateTextureFromSurface(screen->renderer, letters);
-        SDL_Rect to = {pen.x - (int)(pen.anchor * (float)letters->w), pen.y, letters->w, letters->h};
+        SDL_Rect to = {pen.x - (int)(pen.anchor * (float)letters->w), pen.y, letters->w,
+                       letters->h};
         SDL_RenderCopy(screen->renderer, texture, NULL, &to);
         SDL_DestroyTexture(texture);
         SDL_FreeSurface(letters);

@@ -25,14 +25,15 @@ static void draw_upgrades(const Screen *screen, const KeelInventory *inventory) 
         if (keel_item_capability(stack->item, Upgrade)) {
             draw_box(screen, (SDL_Rect){x, SCREEN_HEIGHT - 52, 62, 40}, SHADE);
             draw_icon(screen, icon_of(stack->item), x + 22, SCREEN_HEIGHT - 32, 3);
-            draw_text(screen, (Pen){x + 43, SCREEN_HEIGHT - 43, .colour = GOLD}, "%d", stack->count);
+            draw_text(screen, (Pen){x + 43, SCREEN_HEIGHT - 43, .colour = GOLD}, "%d",
+                      stack->count);
             x += 66;
         }
     }
 }
 
 KEEL_PROCESSOR(phase = present, after = draw_scene)
-static void draw_hud(const Hero *hero, const Night *night) {
+static void draw_hud(const Hero *hero, const Night *night, const Menu *menu) {
     const Screen *screen = screen_of(hero);
     const KeelVitals *vitals = &hero->vitals;
     if (hero->since_bite < 0.15F) {
@@ -53,7 +54,7 @@ static void draw_hud(const Hero *hero, const Night *night) {
     draw_text(screen, (Pen){SCREEN_WIDTH - 16, 17, WHITE, .anchor = 1}, "%d chasing    %d slain",
               night->chasers, hero->kills);
     draw_upgrades(screen, &hero->inventory);
-    if (night->elapsed < HINT_SECONDS) {
+    if (night->elapsed < HINT_SECONDS && menu->count == 0) {
         draw_text(screen, (Pen){MIDDLE, 150, WHITE, 0.5F, true}, "Live until dawn");
         draw_text(screen, (Pen){MIDDLE, 200, GREY, .anchor = 0.5F},
                   "WASD or arrows to walk, Space to dash, Esc to pause");

@@ -65,7 +65,8 @@ static void read_input(Menu *menu, const Hero *hero, const Night *night) {
         list_entries(menu, hero, night);
     }
     Controls *wish = &pilot_of(menu)->wish;
-    wish->x = is_held(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - is_held(SDL_SCANCODE_A, SDL_SCANCODE_LEFT);
+    wish->x =
+        is_held(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - is_held(SDL_SCANCODE_A, SDL_SCANCODE_LEFT);
     wish->y = is_held(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - is_held(SDL_SCANCODE_W, SDL_SCANCODE_UP);
 
     // Behind an ending's menu, the horde goes on.

@@ -42,8 +42,8 @@ static void list_offers(Menu *menu, const Hero *hero) {
 
 static void list_ending(Menu *menu, const Night *night) {
     keel_string_set(&menu->title, night->fate == FATE_LOST ? "The horde has you"
-                  : night->next            ? "Dawn"
-                                           : "You survived");
+                                  : night->next            ? "Dawn"
+                                                           : "You survived");
     if (night->fate == FATE_WON && night->next) {
         add_entry(menu, "On to the next night", give_order, ORDER_GO_ON);
     }

@@ -46,8 +46,8 @@ static uint32_t sprite_pixel(const Picture *picture, Pose pose, int x, int y) {
 }
 
 static uint32_t ring_pixel(const Picture *picture, int x, int y) {
-    float out = length_of((Vector){(float)(2 * x + 1) / RING_SIZE - 1,
-                                   (float)(2 * y + 1) / RING_SIZE - 1});
+    float out =
+        length_of((Vector){(float)(2 * x + 1) / RING_SIZE - 1, (float)(2 * y + 1) / RING_SIZE - 1});
     uint32_t opacity = out > 1 ? 0 : out > 0.95F ? 235 : (uint32_t)(25 + 150 * powf(out, 5));
     return opacity << 24 | (palette[(uint8_t)picture->ring.chars[0]] & 0xFFFFFF);
 }

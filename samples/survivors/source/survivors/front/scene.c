@@ -56,7 +56,8 @@ static void add_litter(Scene *scene, const Scenery *scenery) {
             at.y = (float)y + keel_random_float(&random);
             size_t pick = keel_random_below(&random, 2 * (uint32_t)scenery->litter.count + 1);
             if (pick < scenery->litter.count && scenery->litter.items[pick]) {
-                Sprite sprite = sprite_at(scenery->litter.items[pick], times(at, LITTER_SPACING), -2);
+                Sprite sprite =
+                    sprite_at(scenery->litter.items[pick], times(at, LITTER_SPACING), -2);
                 sprite.opacity = 0.55F;
                 add_sprite(scene, sprite);
             }

@@ -6,21 +6,30 @@
 #define QUEUED_SAMPLES 2560
 #define SECONDS_A_BEAT 0.2
 
-typedef enum Sound { SHOT, HIT, BLAST, BITE, PICKUP, LEVEL, BASS, SOUND_COUNT } Sound;
+typedef enum Sound {
+    SHOT,
+    HIT,
+    BLAST,
+    BITE,
+    PICKUP,
+    LEVEL,
+    BASS,
+    SOUND_COUNT
+} Sound;
 
 /// A tone that glides from one pitch to another as it fades, mixed with noise.
 static const struct {
     float seconds, from_hertz, to_hertz, noise, volume;
 } tones[SOUND_COUNT] = {
-    [SHOT] = {0.07F, 900, 400, 0, 0.05F},      [HIT] = {0.05F, 220, 110, 0.5F, 0.07F},
-    [BLAST] = {0.30F, 130, 40, 0.4F, 0.18F},   [BITE] = {0.25F, 300, 60, 0.3F, 0.25F},
-    [PICKUP] = {0.08F, 1200, 1900, 0, 0.07F},  [LEVEL] = {0.50F, 400, 1600, 0, 0.15F},
+    [SHOT] = {0.07F, 900, 400, 0, 0.05F},     [HIT] = {0.05F, 220, 110, 0.5F, 0.07F},
+    [BLAST] = {0.30F, 130, 40, 0.4F, 0.18F},  [BITE] = {0.25F, 300, 60, 0.3F, 0.25F},
+    [PICKUP] = {0.08F, 1200, 1900, 0, 0.07F}, [LEVEL] = {0.50F, 400, 1600, 0, 0.15F},
     [BASS] = {0.19F, 110, 110, 0, 0.12F},
 };
 
 /// Semitones above A.
-static const int8_t bass_line[] = {0,  0,  12, 0,  3,  0,  7, 5,  0,  0,  12, 0,  3,  0,  10, 7,
-                                   -4, -4, 8,  -4, 0,  -4, 3, 0,  -2, -2, 10, -2, 2,  -2, 5,  2};
+static const int8_t bass_line[] = {0,  0,  12, 0,  3, 0,  7, 5, 0,  0,  12, 0,  3, 0,  10, 7,
+                                   -4, -4, 8,  -4, 0, -4, 3, 0, -2, -2, 10, -2, 2, -2, 5,  2};
 
 KEEL_STRUCT()
 typedef struct Voice {
@@ -77,7 +86,8 @@ static float next_sample(Mixer *mixer) {
             voice->phase = fmodf(voice->phase + hertz * voice->pitch / SAMPLES_A_SECOND, 1);
             voice->seconds_left -= 1.0F / SAMPLES_A_SECOND;
             float triangle = fabsf(4 * voice->phase - 2) - 1;
-            sample += (triangle + (noise - triangle) * tones[sound].noise) * tones[sound].volume * left;
+            sample +=
+                (triangle + (noise - triangle) * tones[sound].noise) * tones[sound].volume * left;
         }
     }
     return sample * mixer->volume;

@@ -16,7 +16,8 @@ static void fire_volley(const Weapon *weapon, int32_t rank, Vector from, Vector 
     int32_t count = weapon->shots * rank;
     float spread = weapon->spread > 0 ? weapon->spread : FULL_TURN / (float)count;
     for (int32_t i = 0; i < count; i++) {
-        int32_t place = i % 2 ? -(i + 1) / 2 : i / 2; // The first flies true, the rest to its sides.
+        int32_t place =
+            i % 2 ? -(i + 1) / 2 : i / 2; // The first flies true, the rest to its sides.
         Vector velocity = turned(resized(towards, weapon->speed), spread * (float)place);
         keel_commands_spawn(commands, weapon->shot, KEEL_VALUE(Body, from, velocity));
     }
