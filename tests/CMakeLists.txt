@@ -38,6 +38,11 @@ function(keel_add_test name)
   set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+# The tests of several folders link this plugin.
+keel_add_module(representation_plugin NAME representation UNITY on
+  FOLDER "${KEEL_PLUGINS}/representation/source/representation")
+keel_enable_warnings(representation_plugin)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)
