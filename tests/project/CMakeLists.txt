@@ -25,7 +25,7 @@ endfunction()
 
 file(GLOB plugin_folders CONFIGURE_DEPENDS "${KEEL_PLUGINS}/*/source/*")
 foreach(folder IN LISTS plugin_folders)
-  keel_add_project_module("${folder}" plugin)
+  keel_add_project_module("${folder}" plugin ${plugins})
   list(APPEND plugins ${plugin})
 endforeach()
 set(speech_plugins "${PROJECT_SOURCE_DIR}/samples/speech/plugins")

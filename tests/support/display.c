@@ -1,5 +1,6 @@
 #include "support/display.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,8 @@ static void stop_server(void) {
 }
 
 static _Noreturn void become_server(int announcement) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM); // In case the test crashes.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);                 // In case the test crashes.
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO); // It complains of each taken number.
     execlp("Xvfb", "Xvfb", "-displayfd", test_format("%d", announcement), "-screen", "0",
            "1280x720x24", "-nolisten", "tcp", "-noreset", (char *)NULL);
     _exit(127);

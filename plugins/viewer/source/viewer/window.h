@@ -1,0 +1,23 @@
+// The window: what it shows, and what its keys and mouse do.
+#pragma once
+
+#include "painter.h"
+
+#include <viewer.h>
+
+typedef struct ViewerWindow {
+    SDL_Window *handle;
+    SDL_Renderer *renderer;
+    Painter *painter;
+    SDL_Point mouse;
+    double tick_start; ///< When this tick's input was done; 0 outside a tick.
+} ViewerWindow;
+
+/// Null on failure, as when there is no display.
+ViewerWindow *window_open(const KeelViewer *viewer, KeelError *error);
+
+/// Null does nothing.
+void window_close(ViewerWindow *window);
+
+/// Acts on the keys and the mouse, `seconds` after the last time, and gives the canvas its size.
+void window_take_input(KeelViewer *viewer, KeelCanvas *canvas, float seconds);
