@@ -5,7 +5,9 @@ keel_add_test(crowd LIBRARIES keel_test_command navigation_shared_maps PkgConfig
 set(sample "${PROJECT_SOURCE_DIR}/samples/crowd/source/crowd")
 set(plugin "${PROJECT_SOURCE_DIR}/plugins/navigation/source/navigation")
 file(GLOB sample_sources CONFIGURE_DEPENDS "${sample}/*.[ch]" "${plugin}/*.[ch]")
-keel_add_test(avoidance SOURCES ${sample_sources} LIBRARIES PkgConfig::stb)
+keel_add_test(avoidance SOURCES ${sample_sources} LIBRARIES PkgConfig::stb representation_plugin)
+set_target_properties(crowd_avoidance_test PROPERTIES KEEL_DEPENDS representation_plugin)
+_keel_link_program(crowd_avoidance_test)
 target_include_directories(crowd_avoidance_test PRIVATE "${sample}" "${plugin}")
 target_compile_definitions(crowd_avoidance_test PRIVATE
   CROWD_CONTENT="${PROJECT_SOURCE_DIR}/samples/crowd/content")
