@@ -21,7 +21,7 @@ static bool flatten(FlatLayout *flat, const KeelType *type, size_t offset);
 
 static bool flatten_scalar(FlatLayout *flat, const KeelType *type, size_t offset) {
     if (type->kind == KEEL_KIND_BOOL) {
-        keel_array_add(&flat->bools, flat->width);
+        keel_array_append(&flat->bools, &flat->width, 1);
     }
     Stretch *last = flat->stretches.count > 0 ? &keel_array_last(&flat->stretches) : NULL;
     if (last && last->offset + last->size == offset) {

@@ -314,6 +314,17 @@ TEST(a_faulty_schema_is_refused) {
     assert_int_equal(error.code, KEEL_ERROR_LIMIT);
 }
 
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// The fuzz target panics at a fault.
+TEST(seeded_damage_to_schemas_and_parts_is_refused_or_read_back_unchanged) {
+    KeelRandom random = keel_random_seed(4);
+    for (size_t round = 0; round < test_size(2000, 200000); round++) {
+        uint64_t input = keel_random_uint64(&random);
+        LLVMFuzzerTestOneInput((const uint8_t *)&input, 2 + 3 * (round % 3));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HEAP_TEST(every_kind_of_field_comes_from_an_equal_peer_and_from_one_that_needs_migrating),
@@ -324,6 +335,7 @@ int main(void) {
         HEAP_TEST(a_schema_cannot_put_objects_where_they_do_not_belong),
         HEAP_TEST(what_values_grow_to_counts_against_the_budget),
         HEAP_TEST(a_faulty_schema_is_refused),
+        cmocka_unit_test(seeded_damage_to_schemas_and_parts_is_refused_or_read_back_unchanged),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     keel_peer_free(peer);
