@@ -34,6 +34,11 @@ typedef struct KeelPlan {
     struct KeelPlan *element, *key;
     KEEL_ARRAY(KeelPlanStep) steps;
     KEEL_ARRAY(const KeelProperty *) new_fields;
+    /// The steps before they were joined: one for each of the source's fields, zeroed if it is gone.
+    KeelPlanStep *fields;
+    KEEL_ARRAY(const KeelFunction *) functions; ///< The target's own, to be run on each value.
+    /// For a reader of packed values: whether they are the target's bytes. 0 until it has looked.
+    int8_t is_verbatim;
     /// For each number that the source enum names, the target's value; null if it is gone.
     KEEL_MAP(int64_t, const KeelEnumValue *) values;
 } KeelPlan;
@@ -62,6 +67,7 @@ struct KeelMigration {
     KeelPlan **root_plans;    ///< Likewise; null until asked for.
     bool ancestry_changed;    ///< Some class has another base, so pointers need checking.
     KEEL_MAP(KeelPlanKey, KeelPlan *) plans;
+    size_t stand_in_bytes; ///< The sizes of the stand-ins that it has needed.
     KeelChanges report;
     KEEL_MAP(KeelTallyKey, size_t) tallies; ///< Positions in `report`.
     size_t last_misfit;                     ///< A position in `report`, counted from 1.
@@ -93,6 +99,37 @@ const KeelType *keel_migration_target_of(const KeelMigration *migration, const K
 /// The plan for a pair, with all that it leads to.
 KeelPlan *keel_plan_compile(KeelMigration *migration, KeelPlanKey pair);
 void keel_plan_free(KeelPlan *plan);
+
+// migration_function.c
+
+struct KeelOldValue {
+    KeelMigration *migration;
+    const KeelType *type;
+    void *source; ///< Only `convert` knows what it is.
+    /// Replaces a live value with the field, through a plan. False if it is absent or does not fit.
+    bool (*convert)(const KeelOldValue *old, const KeelProperty *field, const KeelPlan *plan,
+                    void *value);
+};
+
+/// Fills the `functions` of a plan for a struct whose fields have changed. False if it has none.
+bool keel_plan_find_functions(KeelPlan *plan);
+void keel_plan_run_functions(const KeelPlan *plan, void *value, const KeelOldValue *old);
+
+// migration_value.c
+
+/// Converts a number, an enum or words over bits that own nothing. False if it does not fit, which
+/// is reported for `field`, if that is not null.
+bool keel_plan_convert_scalar(const KeelPlan *plan, const KeelProperty *field, void *to,
+                              const void *from);
+
+// stand_in.c
+
+/// What the schema's type has become, or else a stand-in, which is registered if need be. On
+/// failure it returns null and fills `error`.
+const KeelType *keel_migration_keep(KeelMigration *migration, const KeelType *source,
+                                    KeelError *error);
+/// The name of the type whose values a stand-in keeps; null for any other type.
+const char *keel_stand_in_original(const KeelType *type);
 
 // migration_scalar.c
 

@@ -106,6 +106,8 @@ static void plan_field(KeelPlan *plan, const KeelProperty *old, const KeelProper
     KeelPlanStep step = {old->offset, field->offset, field->type->size,
                          open_plan(migration, old->type, field->type), field};
     keel_array_add(&plan->steps, step);
+    plan->fields[old - plan->summary.source->properties] = step;
+    is_own &= !keel_type_is_stand_in(field->owner);
     if (is_own && !same_name(old->name, field->name)) {
         keel_report_change(migration, KEEL_CHANGE_RENAMED, subject, "was %s", old->name);
     }
@@ -117,9 +119,29 @@ static void plan_field(KeelPlan *plan, const KeelProperty *old, const KeelProper
 
 static void report_dropped_field(KeelPlan *plan, const char *name) {
     const KeelType *target = plan->summary.target;
-    keel_report_change(plan->migration, KEEL_CHANGE_DROPPED,
-                       (KeelSubject){target, name, target->notes.place},
-                       "is gone, and its values with it");
+    KeelSubject subject = {target, name, target->notes.place};
+    if (plan->functions.count > 0) {
+        keel_report_change(plan->migration, KEEL_CHANGE_CONVERTED, subject,
+                           "is gone, and is left to %s", keel_array_last(&plan->functions)->name);
+    } else {
+        keel_report_change(plan->migration, KEEL_CHANGE_DROPPED, subject,
+                           "is gone, and its values with it");
+    }
+}
+
+static bool has_same_saved_fields(const KeelPlan *plan) {
+    const KeelType *source = plan->summary.source;
+    bool same = true;
+    for (size_t i = 0; i < plan->new_fields.count; i++) {
+        same &= (plan->new_fields.items[i]->flags & KEEL_PROPERTY_TRANSIENT) != 0;
+    }
+    for (size_t i = 0; same && i < source->property_count; i++) {
+        const KeelProperty *old = &source->properties[i], *field = plan->fields[i].field;
+        same = (old->flags & KEEL_PROPERTY_TRANSIENT) ||
+               (field && same_name(old->name, field->name) &&
+                same_name(old->type->name, field->type->name));
+    }
+    return same;
 }
 
 static void plan_fields(KeelPlan *plan) {
@@ -133,22 +155,22 @@ static void plan_fields(KeelPlan *plan) {
         matches[i] = (KeelMatch){target->properties[i].name, target->properties[i].notes.was, 0};
     }
     keel_match_names(&names, matches, target->property_count);
-    bool *is_kept = KEEL_NEW_ARRAY(bool, source->property_count);
+    plan->fields = KEEL_NEW_ARRAY(KeelPlanStep, source->property_count);
     for (size_t i = 0; i < target->property_count; i++) {
         bool is_new = matches[i].source == KEEL_NOT_FOUND;
         plan_field(plan, is_new ? NULL : &source->properties[matches[i].source],
                    &target->properties[i]);
-        if (!is_new) {
-            is_kept[matches[i].source] = true;
-        }
+    }
+    if (!has_same_saved_fields(plan)) {
+        plan->summary.changes_all |= keel_plan_find_functions(plan);
+        plan->summary.may_misfit |= plan->functions.count > 0;
     }
     for (size_t i = 0; i < source->property_count; i++) {
-        if (!is_kept[i]) {
+        if (!plan->fields[i].field) {
             plan->summary.changes_all = true;
             report_dropped_field(plan, source->properties[i].name);
         }
     }
-    keel_free(is_kept);
     keel_free(matches);
     keel_map_free(&names);
 }
@@ -249,7 +271,8 @@ static void fill_plan(KeelPlan *plan) {
                            "is gone, and its values with it");
         return;
     }
-    if (plan->migration->targets[source->id] == target && !same_name(source->name, target->name)) {
+    if (plan->migration->targets[source->id] == target && !same_name(source->name, target->name) &&
+        target->registration && !keel_type_is_stand_in(target)) {
         keel_report_change(plan->migration, KEEL_CHANGE_RENAMED,
                            (KeelSubject){target, NULL, target->notes.place}, "was %s",
                            source->name);
@@ -335,6 +358,8 @@ KeelPlan *keel_plan_compile(KeelMigration *migration, KeelPlanKey pair) {
 void keel_plan_free(KeelPlan *plan) {
     keel_array_free(&plan->steps);
     keel_array_free(&plan->new_fields);
+    keel_array_free(&plan->functions);
+    keel_free(plan->fields);
     keel_map_free(&plan->values);
     keel_free(plan);
 }

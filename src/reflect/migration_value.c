@@ -145,6 +145,31 @@ static void convert_scalar(Run *run, const KeelPlan *plan, void *to, const void 
     }
 }
 
+bool keel_plan_convert_scalar(const KeelPlan *plan, const KeelProperty *field, void *to,
+                              const void *from) {
+    Run run = {plan->migration, plan->summary.target, field, true};
+    convert_scalar(&run, plan, to, from);
+    return run.fits;
+}
+
+/// What stands behind a `KeelOldValue`.
+typedef struct OldStruct {
+    Run *run;
+    const char *bytes;
+} OldStruct;
+
+static bool convert_old_field(const KeelOldValue *old, const KeelProperty *field,
+                              const KeelPlan *plan, void *value) {
+    const OldStruct *source = old->source;
+    const KeelType *target = plan->summary.target;
+    Run run = {old->migration, target, field, true};
+    keel_value_destroy(target, value);
+    memcpy(value, target->defaults, target->size);
+    convert(&run, plan, value, source->bytes + field->offset);
+    source->run->fits &= run.fits;
+    return run.fits;
+}
+
 static void convert_struct(Run *run, const KeelPlan *plan, char *to, const char *from) {
     const KeelProperty *outer = run->field;
     for (size_t i = 0; i < plan->steps.count; i++) {
@@ -159,6 +184,11 @@ static void convert_struct(Run *run, const KeelPlan *plan, char *to, const char 
     run->field = outer;
     for (size_t i = 0; i < plan->new_fields.count; i++) {
         keep_default(plan->new_fields.items[i]->type, to + plan->new_fields.items[i]->offset);
+    }
+    if (plan->functions.count > 0) {
+        KeelOldValue old = {run->migration, plan->summary.source, &(OldStruct){run, from},
+                            convert_old_field};
+        keel_plan_run_functions(plan, to, &old);
     }
 }
 

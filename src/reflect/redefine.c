@@ -50,6 +50,12 @@ static bool add_module(KeelRedefinition *redefinition, const KeelModuleDesc *mod
 
 static bool check_users(KeelLeaving leaving, KeelError *error) {
     keel_leaving_hand_over_foreign_types(leaving);
+    if (keel_leaving_find_stand_ins(leaving)) {
+        return keel_fail(error, KEEL_ERROR_INVALID,
+                         "a save has been loaded with data of types that are not registered, and "
+                         "that data uses types that are to be redefined; enable the plugin that it "
+                         "belongs to, and start again");
+    }
     const char *user = keel_leaving_find_user(leaving);
     return !user || keel_fail(error, KEEL_ERROR_INVALID,
                               "'%s' uses types that are to be redefined, but its own module is "

@@ -123,22 +123,31 @@ void keel_leaving_hand_over_foreign_types(KeelLeaving leaving) {
     }
 }
 
-void keel_type_unregister_module(const KeelRegistration *registration) {
-    if (!registration) {
-        return;
-    }
-    keel_registry_enter();
+static size_t position_of(const KeelRegistration *registration) {
     size_t index = 0;
     while (index < modules.count && modules.items[index] != registration) {
         index++;
     }
     KEEL_REQUIRE(index < modules.count,
                  "keel_type_unregister_module: that is not the registration of a module");
+    return index;
+}
+
+void keel_registration_remove(const KeelRegistration *registration) {
+    size_t index = position_of(registration);
     KeelRegistration *leaving = modules.items[index];
-    if (--leaving->state->count == 0) {
-        keel_array_remove(&modules, index);
-        keel_registration_withdraw(leaving);
-        free_registration(leaving);
+    keel_array_remove(&modules, index);
+    keel_registration_withdraw(leaving);
+    free_registration(leaving);
+}
+
+void keel_type_unregister_module(const KeelRegistration *registration) {
+    if (!registration) {
+        return;
+    }
+    keel_registry_enter();
+    if (--modules.items[position_of(registration)]->state->count == 0) {
+        keel_registration_remove(registration);
     }
     keel_registry_leave();
 }

@@ -36,6 +36,7 @@ typedef struct KeelFunctionEntry {
 typedef struct KeelRegistrationState {
     const KeelModuleDesc *module;
     size_t count;
+    bool has_stand_ins; ///< It has no code, and goes when a module that it uses does.
     KeelTypeEntries types; ///< With the foreign ones that another module declared first.
     KeelFunctionEntries functions;
 } KeelRegistrationState;
@@ -78,6 +79,10 @@ typedef KeelTypeEntry *KeelEntryMaker(void *table, const char *name, KeelSpellin
 /// `keel_spelling_parse` for a table other than the registry. It needs no lock.
 KeelTypeEntry *keel_spelling_parse_in(void *table, KeelEntryMaker *make, const char *text);
 bool keel_spelling_is_identifier(const char *text);
+/// Gives a new string with the name to use for a struct, a class or an enum.
+typedef KeelString KeelTypeNamer(const void *context, const KeelType *type);
+/// The spelling of a defined type, as a new string, with other names for the types in it.
+KeelString keel_spelling_with_names(const KeelType *type, KeelTypeNamer *namer, const void *context);
 
 /// The name of the integer that holds the enum, or null if none has its size.
 const char *keel_enum_integer_name(const KeelTypeDesc *desc);
@@ -91,6 +96,8 @@ const KeelRegistration *keel_registration_acquire(const KeelModuleDesc *module, 
 bool keel_module_desc_check(const KeelModuleDesc *module, KeelError *error);
 /// The module of that name, or null.
 KeelRegistration *keel_registration_find(const char *name);
+/// Withdraws and frees a module's registration, whatever its count.
+void keel_registration_remove(const KeelRegistration *registration);
 /// Builds and publishes what the files declare, or nothing.
 bool keel_registration_add(const KeelRegistration *registration,
                            const KeelDeclarations *const *files, size_t file_count,
@@ -106,6 +113,8 @@ typedef struct KeelLeaving {
 bool keel_leaving_has(KeelLeaving leaving, const KeelRegistration *module);
 /// Gives their foreign types to the modules that stay and that declare them too.
 void keel_leaving_hand_over_foreign_types(KeelLeaving leaving);
+/// A module of stand-ins that needs one of them, or null.
+const KeelRegistration *keel_leaving_find_stand_ins(KeelLeaving leaving);
 /// The name of something in another module that needs one of them, or null.
 const char *keel_leaving_find_user(KeelLeaving leaving);
 /// Undefines all that a module owns. Panics if another module still uses any of it.

@@ -177,6 +177,7 @@ void keel_schema_free(KeelSchema *schema) {
         keel_array_free(&type->state->ignored_fields);
     }
     keel_map_free(&schema->types);
+    keel_map_free(&schema->heights);
     keel_store_free(&schema->store);
     keel_free(schema);
 }

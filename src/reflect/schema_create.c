@@ -1,8 +1,11 @@
 /// Builds a schema from descriptors that may come from a file, and chooses its layouts.
 #include "reflect/schema_state.h"
 
+#include <keel/core/memory.h>
+
 enum {
-    MAX_DEPTH = 128
+    MAX_DEPTH = 128,
+    BYTES_OF_A_PROPERTY = 1024, // With its row in a table and its steps in plans, generously.
 };
 
 #define MAX_VALUE_BYTES ((size_t)1 << 30)
@@ -10,9 +13,8 @@ enum {
 typedef struct Builder {
     KeelSchema *schema;
     KEEL_MAP(const KeelType *, const KeelTypeDesc *) descs;
-    /// How deep each type nests by value; 0 while it is being laid out.
-    KEEL_MAP(const KeelType *, size_t) heights;
     size_t depth;
+    size_t property_count; ///< Of all types so far, inherited ones included.
     KeelError *error;
 } Builder;
 
@@ -119,6 +121,10 @@ static bool lay_out_struct(Builder *builder, KeelType *type, const KeelTypeDesc 
         return false;
     }
     size_t inherited = type->parent ? type->parent->property_count : 0;
+    builder->property_count += inherited + desc->property_count;
+    if (builder->property_count > keel_memory_budget() / BYTES_OF_A_PROPERTY) {
+        return refuse(builder, KEEL_ERROR_LIMIT, type, "has fields past the memory budget");
+    }
     keel_schema_reserve_properties(builder->schema, type, inherited + desc->property_count);
     for (size_t i = 0; i < inherited; i++) {
         keel_schema_add_property(builder->schema, type, type->parent->properties[i]);
@@ -165,7 +171,7 @@ static bool lay_out_spelled(Builder *builder, KeelType *type) {
 }
 
 static size_t height_of(const Builder *builder, const KeelType *type) {
-    const size_t *height = keel_map_find(&builder->heights, type);
+    const size_t *height = keel_map_find(&builder->schema->heights, type);
     return height ? *height : 0;
 }
 
@@ -180,7 +186,7 @@ static size_t measure_height(const Builder *builder, const KeelType *type) {
 }
 
 static bool lay_out(Builder *builder, const KeelType *type) {
-    const size_t *height = keel_map_find(&builder->heights, type);
+    const size_t *height = keel_map_find(&builder->schema->heights, type);
     if (height) {
         return *height > 0 || refuse(builder, KEEL_ERROR_CYCLE, type, "contains itself");
     }
@@ -191,7 +197,7 @@ static bool lay_out(Builder *builder, const KeelType *type) {
     if (builder->depth > MAX_DEPTH) {
         return refuse(builder, KEEL_ERROR_LIMIT, type, too_deep);
     }
-    keel_map_add(&builder->heights, type, 0);
+    keel_map_add(&builder->schema->heights, type, 0);
     KeelType *own = &keel_type_entry(type)->type;
     const KeelTypeDesc **desc = keel_map_find(&builder->descs, type);
     builder->depth++;
@@ -200,7 +206,7 @@ static bool lay_out(Builder *builder, const KeelType *type) {
                                              : lay_out_struct(builder, own, *desc);
     builder->depth--;
     size_t measured = measure_height(builder, type);
-    keel_map_add(&builder->heights, type, measured);
+    keel_map_add(&builder->schema->heights, type, measured);
     return ok && (measured <= MAX_DEPTH || refuse(builder, KEEL_ERROR_LIMIT, type, too_deep));
 }
 
@@ -222,6 +228,33 @@ static bool check_parts(Builder *builder, const KeelType *type) {
            refuse(builder, KEEL_ERROR_TYPE, type, "has keys that own memory");
 }
 
+static bool lay_out_from(Builder *builder, size_t first) {
+    const KeelSchema *schema = builder->schema;
+    bool ok = true;
+    // Pointers and containers join the table, after these, as fields name them.
+    for (size_t i = first; ok && i < schema->types.count; i++) {
+        ok = lay_out(builder, &schema->types.values[i]->type);
+    }
+    for (size_t i = first; ok && i < schema->types.count; i++) {
+        ok = check_parts(builder, &schema->types.values[i]->type);
+    }
+    return ok;
+}
+
+const KeelType *keel_schema_resolve(KeelSchema *schema, const char *spelling, KeelError *error) {
+    const KeelType *known = keel_schema_find(schema, spelling);
+    if (known) {
+        return known;
+    }
+    size_t first = schema->types.count;
+    KeelTypeEntry *entry = keel_spelling_parse_in(schema, keel_schema_entry, spelling);
+    if (!entry) {
+        keel_fail(error, KEEL_ERROR_SYNTAX, "\"%s\" is no spelling of a type", spelling);
+        return NULL;
+    }
+    return lay_out_from(&(Builder){.schema = schema, .error = error}, first) ? &entry->type : NULL;
+}
+
 KeelSchema *keel_schema_create(const KeelTypeDesc *types, size_t count, KeelError *error) {
     KeelSchema *schema = keel_schema_of_builtins();
     Builder builder = {.schema = schema, .error = error};
@@ -229,15 +262,8 @@ KeelSchema *keel_schema_create(const KeelTypeDesc *types, size_t count, KeelErro
     for (size_t i = 0; ok && i < count; i++) {
         ok = declare(&builder, &types[i]);
     }
-    // Pointers and containers join the table, after these, as fields name them.
-    for (size_t i = 0; ok && i < schema->types.count; i++) {
-        ok = lay_out(&builder, &schema->types.values[i]->type);
-    }
-    for (size_t i = 0; ok && i < schema->types.count; i++) {
-        ok = check_parts(&builder, &schema->types.values[i]->type);
-    }
+    ok = ok && lay_out_from(&builder, 0);
     keel_map_free(&builder.descs);
-    keel_map_free(&builder.heights);
     if (!ok) {
         keel_schema_free(schema);
         return NULL;

@@ -7,6 +7,8 @@
 
 struct KeelSchema {
     KEEL_MAP(KeelString, KeelTypeEntry *) types; ///< A type's position is its `id`.
+    /// How deep each type that was laid out here nests by value; 0 while it is being laid out.
+    KEEL_MAP(const KeelType *, size_t) heights;
     KeelStore store;
 };
 
@@ -15,6 +17,10 @@ KeelTypeEntry *keel_schema_entry(void *table, const char *name, KeelSpelling spe
 
 /// A schema with the built-in types alone.
 KeelSchema *keel_schema_of_builtins(void);
+
+/// The type with that spelling, for a schema from `keel_schema_create`; a pointer or a container
+/// is added if it is new. On failure it returns null, and the schema can only be freed.
+const KeelType *keel_schema_resolve(KeelSchema *schema, const char *spelling, KeelError *error);
 
 /// Gives an enum a copy of these values. Returns the first name that repeats, or null.
 const char *keel_schema_set_values(KeelSchema *schema, KeelType *type, const KeelEnumValue *values,

@@ -186,3 +186,37 @@ static KeelTypeEntry *make_in_registry(void *table, const char *name, KeelSpelli
 KeelTypeEntry *keel_spelling_parse(const char *text) {
     return keel_spelling_parse_in(NULL, make_in_registry, text);
 }
+
+/// Appends the name of a part and then `ending`.
+static void append_part(KeelString *spelling, KeelString part, const char *ending) {
+    keel_string_append_format(spelling, "%s%s", part.chars, ending);
+    keel_string_free(&part);
+}
+
+KeelString keel_spelling_with_names(const KeelType *type, KeelTypeNamer *namer,
+                                    const void *context) {
+    if (type->kind >= KEEL_KIND_ENUM && type->kind <= KEEL_KIND_CLASS) {
+        return namer(context, type);
+    }
+    if (!type->element && !type->key) {
+        return keel_string(type->name);
+    }
+    const KeelType *inner = type->element ? type->element : type->key;
+    KeelString spelling = {0};
+    const char *ending = ")";
+    if (type->kind == KEEL_KIND_FIXED_ARRAY) {
+        while (inner->kind == KEEL_KIND_FIXED_ARRAY) {
+            inner = inner->element;
+        }
+        ending = type->name + strlen(inner->name);
+    } else if (type->kind == KEEL_KIND_OBJECT_POINTER) {
+        ending = " *";
+    } else {
+        spelling = keel_string_from(type->name, strcspn(type->name, "(") + 1);
+    }
+    if (type->kind == KEEL_KIND_MAP) {
+        append_part(&spelling, keel_spelling_with_names(type->key, namer, context), ", ");
+    }
+    append_part(&spelling, keel_spelling_with_names(inner, namer, context), ending);
+    return spelling;
+}

@@ -1,6 +1,8 @@
 /// Takes modules' types and functions out of the registry, and puts them back.
 #include "reflect/registry.h"
 
+#include <keel/reflect/migrate.h>
+
 bool keel_leaving_has(KeelLeaving leaving, const KeelRegistration *module) {
     for (size_t i = 0; i < leaving.count; i++) {
         if (leaving.items[i] == module) {
@@ -36,6 +38,18 @@ static bool function_uses(const KeelFunction *function, KeelLeaving leaving) {
         uses = mentions(function->parameters[i].type, leaving);
     }
     return uses;
+}
+
+const KeelRegistration *keel_leaving_find_stand_ins(KeelLeaving leaving) {
+    const KeelTypeEntries *types = keel_registry_types();
+    for (size_t i = 0; i < types->count; i++) {
+        const KeelType *type = &types->items[i]->type;
+        if (keel_type_is_stand_in(type) && !keel_leaving_has(leaving, type->registration) &&
+            type_uses(type, leaving)) {
+            return type->registration;
+        }
+    }
+    return NULL;
 }
 
 const char *keel_leaving_find_user(KeelLeaving leaving) {
@@ -140,6 +154,9 @@ void keel_definitions_free(KeelDefinitions *definitions) {
 void keel_registration_withdraw(const KeelRegistration *leaving) {
     KeelLeaving alone = {&leaving, 1};
     keel_leaving_hand_over_foreign_types(alone);
+    for (const KeelRegistration *user; (user = keel_leaving_find_stand_ins(alone));) {
+        keel_registration_remove(user);
+    }
     const char *user = keel_leaving_find_user(alone);
     KEEL_REQUIRE(!user, "keel_type_unregister_module: '%s' still uses module '%s'", user,
                  leaving->name);

@@ -92,6 +92,24 @@ KEEL_API const KeelChanges *keel_migration_report(const KeelMigration *migration
 /// The report's line for the latest value that did not fit, or null. It lasts until the next call.
 KEEL_API const KeelChange *keel_migration_last_misfit(const KeelMigration *migration);
 
+/// A value as it was, lent to its type's function for the length of a call.
+///
+/// For changes that names cannot express, `KEEL_STRUCT(meta.migrate = health_migrate)` names a
+/// marked `void health_migrate(Health *health, const KeelOldValue *old)`. It is called for each
+/// value whose saved fields were not today's, once those that match have been filled in. A class
+/// runs its bases' functions first. The function must not follow object pointers, nor treat
+/// `health` as an object of a heap: those may not be ready.
+typedef struct KeelOldValue KeelOldValue;
+
+/// Replaces `value`, a live value of `type`, with the old field of that name, converted. False if
+/// there was no such field, or if it does not fit, which is reported.
+KEEL_API bool keel_old_value_get_type(const KeelOldValue *old, const char *field,
+                                      const KeelType *type, void *value);
+
+/// Reads an old field into the `T` at `pointer`.
+#define keel_old_value_get(old, field, T, pointer)                                                 \
+    keel_old_value_get_type(old, field, keel_typeof_##T(), 1 ? (pointer) : (T *)NULL)
+
 /// Frees a migration. Null does nothing.
 KEEL_API void keel_migration_free(KeelMigration *migration);
 

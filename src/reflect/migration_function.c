@@ -1,0 +1,59 @@
+/// Finds and runs the functions that types name with `meta.migrate`.
+#include "reflect/migration.h"
+
+static bool takes_old_value(const KeelFunction *function, const KeelType *type) {
+    const KeelParameter *parameters = function->parameters;
+    return function->role == KEEL_ROLE_PLAIN && !function->result &&
+           function->parameter_count == 2 && parameters[0].type == type &&
+           parameters[0].passing == KEEL_BY_POINTER && !parameters[1].type &&
+           parameters[1].passing == KEEL_BY_CONST_POINTER;
+}
+
+static const KeelFunction *find_function(const KeelType *type, const char *name) {
+    KeelString full_name = keel_string_format("%s.%s", type->registration->name, name);
+    const KeelFunction *function = keel_function_find(full_name.chars, NULL);
+    keel_string_free(&full_name);
+    return function ? function : keel_function_find(name, NULL);
+}
+
+static void add_function_of(KeelPlan *plan, const KeelType *type) {
+    const char *name = keel_notes_meta(&type->notes, "migrate");
+    const KeelFunction *function = name ? find_function(type, name) : NULL;
+    if (function && takes_old_value(function, type)) {
+        keel_array_add(&plan->functions, function);
+    } else if (name) {
+        plan->summary.may_misfit = true;
+        keel_report_change(plan->migration, KEEL_CHANGE_MISFIT,
+                           (KeelSubject){type, NULL, type->notes.place},
+                           "needs a marked function void %s(%s *, const KeelOldValue *)", name,
+                           type->name);
+    }
+}
+
+bool keel_plan_find_functions(KeelPlan *plan) {
+    const KeelType *target = plan->summary.target;
+    for (uint32_t depth = 0; depth < target->depth; depth++) {
+        add_function_of(plan, target->lineage[depth]);
+    }
+    add_function_of(plan, target);
+    return plan->functions.count > 0;
+}
+
+void keel_plan_run_functions(const KeelPlan *plan, void *value, const KeelOldValue *old) {
+    for (size_t i = 0; i < plan->functions.count; i++) {
+        const KeelSlot *slot = &plan->functions.items[i]->state->own;
+        slot->thunk(slot->context, (void *[]){value, (void *)old}, NULL);
+    }
+}
+
+bool keel_old_value_get_type(const KeelOldValue *old, const char *field, const KeelType *type,
+                             void *value) {
+    KEEL_REQUIRE(type->size > 0 && type->kind != KEEL_KIND_CLASS,
+                 "keel_old_value_get: no field can be read as a %s", type->name);
+    const KeelProperty *found = keel_type_find_property(old->type, field);
+    if (!found) {
+        return false;
+    }
+    const KeelPlan *plan = keel_plan_compile(old->migration, (KeelPlanKey){found->type, type});
+    return old->convert(old, found, plan, value);
+}
