@@ -57,10 +57,12 @@ keel_add_part(keel_public_types)
 keel_reflect_part(keel_public_types ${public_headers})
 
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_library(KEEL_LIBCSV csv REQUIRED)
 
 keel_add_layer(object MARKED)
-keel_add_layer(serial MARKED PkgConfig::yajl "${KEEL_LIBCSV}")
+keel_add_layer(serial MARKED PkgConfig::yajl PkgConfig::expat PkgConfig::zstd "${KEEL_LIBCSV}")
 keel_add_layer(module MARKED)
 keel_add_layer(subsystem MARKED)
 keel_add_layer(mass MARKED)

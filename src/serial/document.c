@@ -14,36 +14,57 @@ enum {
 struct KeelDocument {
     KeelNode root;
     KeelString source;
-    KEEL_ARRAY(void *) blocks;
-    char *unused; // The rest of the last block.
-    size_t unused_size, block_size;
+    KeelNodeArena arena;
 };
 
-static void *allocate(KeelDocument *document, size_t size) {
+static void *allocate(KeelDocumentBuilder *builder, size_t size) {
+    KeelNodeArena *arena =
+        builder->sink_depth == SIZE_MAX ? &builder->document->arena : &builder->item_arena;
     size = (size + KEEL_ALIGNOF(KeelNode) - 1) & ~(KEEL_ALIGNOF(KeelNode) - 1);
-    if (size > document->unused_size) {
-        if (document->block_size < LARGEST_BLOCK_SIZE) {
-            document->block_size *= 2;
+    if (size > arena->unused_size) {
+        if (arena->block_size < LARGEST_BLOCK_SIZE) {
+            arena->block_size *= 2;
         }
-        document->unused_size = size > document->block_size ? size : document->block_size;
-        document->unused = keel_alloc(document->unused_size);
-        keel_array_add(&document->blocks, document->unused);
+        arena->unused_size = size > arena->block_size ? size : arena->block_size;
+        arena->unused = keel_alloc(arena->unused_size);
+        keel_array_add(&arena->blocks, arena->unused);
     }
-    void *memory = document->unused;
-    document->unused += size;
-    document->unused_size -= size;
+    void *memory = arena->unused;
+    arena->unused += size;
+    arena->unused_size -= size;
     return memory;
 }
 
+// Keeps the last block, to be used again.
+static void empty_arena(KeelNodeArena *arena) {
+    if (arena->blocks.count == 0) {
+        return;
+    }
+    char *last = keel_array_pop(&arena->blocks);
+    while (arena->blocks.count > 0) {
+        keel_free(keel_array_pop(&arena->blocks));
+    }
+    keel_array_add(&arena->blocks, last);
+    arena->unused_size += (size_t)(arena->unused - last);
+    arena->unused = last;
+}
+
+static void free_arena(KeelNodeArena *arena) {
+    for (size_t i = 0; i < arena->blocks.count; i++) {
+        keel_free(arena->blocks.items[i]);
+    }
+    keel_array_free(&arena->blocks);
+}
+
 void keel_builder_start(KeelDocumentBuilder *builder, const char *file, KeelString source) {
-    *builder = (KeelDocumentBuilder){.document = KEEL_NEW(KeelDocument)};
+    *builder = (KeelDocumentBuilder){.document = KEEL_NEW(KeelDocument), .sink_depth = SIZE_MAX};
     builder->document->source = source;
-    builder->document->block_size = FIRST_BLOCK_SIZE;
+    builder->document->arena.block_size = builder->item_arena.block_size = FIRST_BLOCK_SIZE;
     builder->file = file ? keel_builder_copy_text(builder, file, strlen(file)) : NULL;
 }
 
 const char *keel_builder_copy_text(KeelDocumentBuilder *builder, const char *chars, size_t length) {
-    char *copy = allocate(builder->document, length + 1);
+    char *copy = allocate(builder, length + 1);
     memcpy(copy, chars, length);
     copy[length] = '\0';
     return copy;
@@ -56,7 +77,17 @@ bool keel_builder_open(KeelDocumentBuilder *builder, KeelError *error) {
                             "this is past the nesting limit of %d levels", KEEL_MAX_NESTING);
     }
     builder->open[builder->depth++] = builder->nodes.count - 1;
+    const KeelItemSink *sink = builder->sink;
+    if (sink && builder->sink_depth == SIZE_MAX && sink->wants(sink->context, builder)) {
+        builder->sink_depth = builder->depth;
+    }
     return true;
+}
+
+bool keel_builder_hand_over(KeelDocumentBuilder *builder) {
+    bool goes_on = builder->sink->take(builder->sink->context, &keel_array_pop(&builder->nodes));
+    empty_arena(&builder->item_arena);
+    return goes_on;
 }
 
 static bool fail_repeated_key(const KeelNode *first, const KeelNode *second, KeelError *error) {
@@ -90,7 +121,15 @@ static bool check_many_keys(const KeelNode *members, size_t count, KeelError *er
     return unique;
 }
 
+bool keel_node_check_keys(const KeelNode *node, KeelError *error) {
+    return node->count <= FEW_MEMBERS ? check_few_keys(node->items, node->count, error)
+                                      : check_many_keys(node->items, node->count, error);
+}
+
 bool keel_builder_close(KeelDocumentBuilder *builder, KeelError *error) {
+    if (builder->depth == builder->sink_depth) {
+        builder->sink_depth = SIZE_MAX;
+    }
     size_t position = builder->open[--builder->depth];
     KeelNode *node = &builder->nodes.items[position];
     const KeelNode *items = node + 1;
@@ -99,22 +138,20 @@ bool keel_builder_close(KeelDocumentBuilder *builder, KeelError *error) {
 
     size_t size = count * sizeof *items;
     node->count = (uint32_t)count;
-    node->items = count ? memcpy(allocate(builder->document, size), items, size) : NULL;
-    if (node->kind == KEEL_NODE_ARRAY) {
-        return true;
-    }
-    return count <= FEW_MEMBERS ? check_few_keys(items, count, error)
-                                : check_many_keys(items, count, error);
+    node->items = count ? memcpy(allocate(builder, size), items, size) : NULL;
+    return node->kind == KEEL_NODE_ARRAY || keel_node_check_keys(node, error);
 }
 
 KeelDocument *keel_builder_finish(KeelDocumentBuilder *builder) {
     builder->document->root = keel_array_at(&builder->nodes, 0);
     keel_array_free(&builder->nodes);
+    free_arena(&builder->item_arena);
     return builder->document;
 }
 
 void keel_builder_abandon(KeelDocumentBuilder *builder) {
     keel_array_free(&builder->nodes);
+    free_arena(&builder->item_arena);
     keel_document_free(builder->document);
 }
 
@@ -126,10 +163,7 @@ void keel_document_free(KeelDocument *document) {
     if (!document) {
         return;
     }
-    for (size_t i = 0; i < document->blocks.count; i++) {
-        keel_free(document->blocks.items[i]);
-    }
-    keel_array_free(&document->blocks);
+    free_arena(&document->arena);
     keel_string_free(&document->source);
     keel_free(document);
 }

@@ -43,7 +43,7 @@ static int add_word(Parser *parser, KeelNodeKind kind, const char *text, size_t 
     node->count = (uint32_t)length;
     parser->cursor.next += length;
     keel_json_cursor_advance(&parser->cursor, parser->after_value);
-    return true;
+    return keel_builder_end_value(&parser->builder);
 }
 
 static int on_null(void *context) {
@@ -80,7 +80,7 @@ static int on_string(void *context, const unsigned char *decoded, size_t length)
     node->text = take_string(parser, decoded, length);
     node->count = (uint32_t)length;
     keel_json_cursor_advance(&parser->cursor, parser->after_value);
-    return node->text != NULL;
+    return node->text && keel_builder_end_value(&parser->builder);
 }
 
 static int on_key(void *context, const unsigned char *decoded, size_t length) {
@@ -125,7 +125,7 @@ static int on_end(void *context) {
     parser->after_value = expected_after_item(keel_builder_innermost(&parser->builder));
     parser->cursor.next++;
     keel_json_cursor_advance(&parser->cursor, parser->after_value);
-    return closed;
+    return closed && keel_builder_end_value(&parser->builder);
 }
 
 static const yajl_callbacks CALLBACKS = {
@@ -188,11 +188,12 @@ static bool run(Parser *parser) {
                                     : keel_json_cursor_explain(cursor, parser->error);
 }
 
-// Takes over `source`.
-static KeelDocument *parse(KeelString source, const char *file, KeelError *error) {
+KeelDocument *keel_json_parse_into(KeelString source, const char *file, const KeelItemSink *sink,
+                                   KeelError *error) {
     keel_string_reserve(&source, source.length); // Even an empty one must have characters.
     Parser parser = {.text = source.chars, .after_value = KEEL_EXPECT_END, .error = error};
     keel_builder_start(&parser.builder, file, source);
+    parser.builder.sink = sink;
     if (keel_string_starts_with(&source, "\xef\xbb\xbf")) {
         parser.text += 3;
     }
@@ -222,10 +223,10 @@ KeelDocument *keel_json_parse(const char *text, size_t length, const char *file,
                      "the text is past the size limit of 1 GiB; split it");
         return NULL;
     }
-    return parse(keel_string_from(text, length), file, error);
+    return keel_json_parse_into(keel_string_from(text, length), file, NULL, error);
 }
 
 KeelDocument *keel_json_parse_file(const char *path, KeelError *error) {
     KeelString source = {0};
-    return keel_file_read_text(path, &source, error) ? parse(source, path, error) : NULL;
+    return keel_file_read_text(path, &source, error) ? keel_json_parse_into(source, path, NULL, error) : NULL;
 }

@@ -26,7 +26,7 @@ KEEL_API bool keel_value_encode(KeelValue value, KeelString *bytes, const KeelSa
                                 KeelError *error);
 
 /// Replaces `value`, a live value of `type`, with the one in the file, whatever its format. What
-/// the file lacks takes its default.
+/// the file lacks takes its default; its own transient and ignored fields stay as they are.
 KEEL_API bool keel_value_load(const KeelType *type, void *value, const char *path,
                               const KeelLoadDesc *desc, KeelError *error);
 

@@ -16,9 +16,13 @@ static bool fail_too_large(KeelError *error, const char *path, size_t limit) {
                         "the file is larger than the limit of %zu bytes; split it", limit);
 }
 
-static bool read_open_file(int descriptor, const char *path, KeelString *bytes, KeelError *error) {
+static size_t size_limit(void) {
     size_t budget = keel_memory_budget();
-    size_t limit = budget < KEEL_FILE_MAX_SIZE ? budget : KEEL_FILE_MAX_SIZE;
+    return budget < KEEL_FILE_MAX_SIZE ? budget : KEEL_FILE_MAX_SIZE;
+}
+
+static bool read_open_file(int descriptor, const char *path, KeelString *bytes, KeelError *error) {
+    size_t limit = size_limit();
 
     // The size is only a hint: a pipe has none, and a file may grow while it is read.
     struct stat status;
@@ -50,6 +54,46 @@ bool keel_file_read(const char *path, KeelString *contents, KeelError *error) {
     keel_string_free(contents);
     *contents = bytes;
     return true;
+}
+
+static bool read_open_part(int descriptor, const char *path, uint64_t offset, size_t size,
+                           KeelString *bytes, KeelError *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return keel_fail_system(error, errno, path, "cannot read the file");
+    }
+    uint64_t left = offset < (uint64_t)status.st_size ? (uint64_t)status.st_size - offset : 0;
+    size = size < left ? size : (size_t)left;
+    if (size > size_limit()) {
+        return fail_too_large(error, path, size_limit());
+    }
+    keel_string_reserve(bytes, size);
+    for (ssize_t count = -1; count != 0 && bytes->length < size;) {
+        count = pread(descriptor, bytes->chars + bytes->length, size - bytes->length,
+                      (off_t)(offset + bytes->length));
+        if (count < 0 && errno != EINTR) {
+            return keel_fail_system(error, errno, path, "cannot read the file");
+        }
+        bytes->length += count > 0 ? (size_t)count : 0;
+    }
+    bytes->chars[bytes->length] = '\0';
+    return true;
+}
+
+bool keel_file_read_part(const char *path, uint64_t offset, size_t size, KeelString *contents,
+                         KeelError *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return keel_fail_system(error, errno, path, "cannot open the file");
+    }
+    KeelString bytes = {0};
+    bool has_read = read_open_part(descriptor, path, offset, size, &bytes, error);
+    close(descriptor);
+    keel_string_free(has_read ? contents : &bytes);
+    if (has_read) {
+        *contents = bytes;
+    }
+    return has_read;
 }
 
 bool keel_file_remove(const char *path, KeelError *error) {

@@ -62,19 +62,23 @@ static bool convert_utf16(KeelString *text, const char *path, KeelError *error) 
     return true;
 }
 
+bool keel_file_decode_text(KeelString *text, const char *path, KeelError *error) {
+    bool is_utf16 =
+        keel_string_starts_with(text, "\xFF\xFE") || keel_string_starts_with(text, "\xFE\xFF");
+    if (is_utf16 && !convert_utf16(text, path, error)) {
+        return false;
+    }
+    if (keel_string_starts_with(text, "\xEF\xBB\xBF")) {
+        keel_string_remove(text, 0, 3);
+    }
+    return true;
+}
+
 bool keel_file_read_text(const char *path, KeelString *contents, KeelError *error) {
     KeelString text = {0};
-    if (!keel_file_read(path, &text, error)) {
-        return false;
-    }
-    bool is_utf16 =
-        keel_string_starts_with(&text, "\xFF\xFE") || keel_string_starts_with(&text, "\xFE\xFF");
-    if (is_utf16 && !convert_utf16(&text, path, error)) {
+    if (!keel_file_read(path, &text, error) || !keel_file_decode_text(&text, path, error)) {
         keel_string_free(&text);
         return false;
-    }
-    if (keel_string_starts_with(&text, "\xEF\xBB\xBF")) {
-        keel_string_remove(&text, 0, 3);
     }
     keel_string_free(contents);
     *contents = text;

@@ -20,6 +20,13 @@ KEEL_API bool keel_file_read(const char *path, KeelString *contents, KeelError *
 /// Like `keel_file_read`, but drops a byte-order mark, and converts UTF-16 to UTF-8.
 KEEL_API bool keel_file_read_text(const char *path, KeelString *contents, KeelError *error);
 
+/// Does that to `text`, the bytes of the file at `path`, which is for messages and may be null.
+KEEL_API bool keel_file_decode_text(KeelString *text, const char *path, KeelError *error);
+
+/// Like `keel_file_read`, for up to `size` bytes from `offset` on; fewer where the file ends.
+KEEL_API bool keel_file_read_part(const char *path, uint64_t offset, size_t size,
+                                  KeelString *contents, KeelError *error);
+
 /// Replaces the file atomically and durably: after a crash it is either the old or the new one.
 ///
 /// It follows symbolic links and keeps permissions. Devices and pipes are simply written to.
