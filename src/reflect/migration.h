@@ -34,7 +34,8 @@ typedef struct KeelPlan {
     struct KeelPlan *element, *key;
     KEEL_ARRAY(KeelPlanStep) steps;
     KEEL_ARRAY(const KeelProperty *) new_fields;
-    /// The steps before they were joined: one for each of the source's fields, zeroed if it is gone.
+    /// The steps before they were joined: one for each of the source's fields, zeroed if it is
+    /// gone.
     KeelPlanStep *fields;
     KEEL_ARRAY(const KeelFunction *) functions; ///< The target's own, to be run on each value.
     /// For a reader of packed values: whether they are the target's bytes. 0 until it has looked.

@@ -23,10 +23,9 @@ static void add_function_of(KeelPlan *plan, const KeelType *type) {
         keel_array_add(&plan->functions, function);
     } else if (name) {
         plan->summary.may_misfit = true;
-        keel_report_change(plan->migration, KEEL_CHANGE_MISFIT,
-                           (KeelSubject){type, NULL, type->notes.place},
-                           "needs a marked function void %s(%s *, const KeelOldValue *)", name,
-                           type->name);
+        keel_report_change(
+            plan->migration, KEEL_CHANGE_MISFIT, (KeelSubject){type, NULL, type->notes.place},
+            "needs a marked function void %s(%s *, const KeelOldValue *)", name, type->name);
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct KeelFunctionEntry {
 typedef struct KeelRegistrationState {
     const KeelModuleDesc *module;
     size_t count;
-    bool has_stand_ins; ///< It has no code, and goes when a module that it uses does.
+    bool has_stand_ins;    ///< It has no code, and goes when a module that it uses does.
     KeelTypeEntries types; ///< With the foreign ones that another module declared first.
     KeelFunctionEntries functions;
 } KeelRegistrationState;
@@ -82,7 +82,8 @@ bool keel_spelling_is_identifier(const char *text);
 /// Gives a new string with the name to use for a struct, a class or an enum.
 typedef KeelString KeelTypeNamer(const void *context, const KeelType *type);
 /// The spelling of a defined type, as a new string, with other names for the types in it.
-KeelString keel_spelling_with_names(const KeelType *type, KeelTypeNamer *namer, const void *context);
+KeelString keel_spelling_with_names(const KeelType *type, KeelTypeNamer *namer,
+                                    const void *context);
 
 /// The name of the integer that holds the enum, or null if none has its size.
 const char *keel_enum_integer_name(const KeelTypeDesc *desc);

@@ -168,8 +168,8 @@ static KeelLayout layout_today(Group *group, const KeelType *source) {
 
 static bool register_group(const Group *group, KeelError *error) {
     KeelDeclarations file = {.types = group->members.values, .type_count = group->members.count};
-    KeelModuleDesc module = {KEEL_ABI, group->suffix.chars + 1,
-                             (const KeelDeclarations *[]){&file}, 1, .loadable = true};
+    KeelModuleDesc module = {KEEL_ABI, group->suffix.chars + 1, (const KeelDeclarations *[]){&file},
+                             1, .loadable = true};
     keel_registry_enter();
     const KeelRegistration *registration = keel_registration_find(module.name);
     if (!registration && (registration = keel_registration_acquire(&module, error))) {

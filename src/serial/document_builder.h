@@ -75,7 +75,7 @@ KeelDocument *keel_json_parse_into(KeelString source, const char *file, const Ke
 
 /// The same for XML, in UTF-8 if `is_utf8`, and otherwise as it declares.
 ///
-/// An element with only text is a string; any other is an array whose items have keys. The key of an
-/// element is its attribute `key`, or else its name. Other attributes are items, keyed `$name`.
+/// An element with only text is a string; any other is an array whose items have keys. The key of
+/// an element is its attribute `key`, or else its name. Other attributes are items, keyed `$name`.
 KeelDocument *keel_xml_parse_into(const KeelString *source, bool is_utf8, const char *file,
                                   const KeelItemSink *sink, KeelError *error);

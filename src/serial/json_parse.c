@@ -228,5 +228,7 @@ KeelDocument *keel_json_parse(const char *text, size_t length, const char *file,
 
 KeelDocument *keel_json_parse_file(const char *path, KeelError *error) {
     KeelString source = {0};
-    return keel_file_read_text(path, &source, error) ? keel_json_parse_into(source, path, NULL, error) : NULL;
+    return keel_file_read_text(path, &source, error)
+               ? keel_json_parse_into(source, path, NULL, error)
+               : NULL;
 }

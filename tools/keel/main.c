@@ -1,6 +1,7 @@
 /// The `keel` command: picks a subcommand and turns its outcome into the exit code.
 
 #include "build.h"
+#include "convert.h"
 #include "debugger.h"
 #include "exit_code.h"
 #include "game.h"
@@ -120,6 +121,7 @@ static const Command commands[] = {
      FLAGS_BUILD | FLAGS_CONTENT | FLAGS_SCHEDULE, perform_schedule},
     {"text extract", "build if needed, then gather the texts for translators",
      FLAGS_BUILD | FLAGS_TEXT, text_template_write},
+    {"convert", "rewrite a saved file as .keel, .json or .xml", 0, NULL},
 };
 
 static void print_overview(FILE *stream) {
@@ -221,6 +223,9 @@ static int dispatch(const char *name, const char *const *arguments) {
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_overview(stdout);
         return EXIT_DONE;
+    }
+    if (strcmp(name, "convert") == 0) { // It takes two files, and no project.
+        return convert_perform(arguments);
     }
     KeelSuggestion suggestion = {.wanted = name};
     for (size_t index = 0; index < KEEL_COUNT(commands); index++) {

@@ -62,6 +62,10 @@ KEEL_API void keel_archive_set_header(KeelArchive *archive, KeelArchive *header)
 /// The header, which the archive owns; or null.
 KEEL_API const KeelArchive *keel_archive_header(const KeelArchive *archive);
 
+/// The keys of a text that were left out, because its own types do not list them. A reader reports
+/// them too. The archive owns the list.
+KEEL_API const KeelChanges *keel_archive_skipped(const KeelArchive *archive);
+
 /// Frees an archive. Null does nothing.
 KEEL_API void keel_archive_free(KeelArchive *archive);
 

@@ -166,6 +166,10 @@ const KeelArchive *keel_archive_header(const KeelArchive *archive) {
     return archive->header;
 }
 
+const KeelChanges *keel_archive_skipped(const KeelArchive *archive) {
+    return &archive->skipped;
+}
+
 size_t keel_archive_section_count(const KeelArchive *archive) {
     return archive->sections.count;
 }

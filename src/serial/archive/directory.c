@@ -193,7 +193,8 @@ static void take_objects(Directory *directory) {
     KeelArchive *archive = directory->archive;
     KeelByteCursor *cursor = &directory->cursor;
     for (size_t left = take_entry_count(directory); left > 0 && is_going(directory); left--) {
-        KeelStoredObject *object = keel_map_find_or_add(&archive->objects, keel_take_number(cursor));
+        KeelStoredObject *object =
+            keel_map_find_or_add(&archive->objects, keel_take_number(cursor));
         bool is_new = !object->type;
         object->type = take_spelling(directory);
         object->outer = keel_take_text(cursor);

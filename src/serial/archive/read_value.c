@@ -67,8 +67,7 @@ static void unpack_number(KeelArchiveReader *reader, const KeelPlan *plan, void 
     union {
         uint64_t bits;
         double real;
-    } stored = {0};
-    copy_bytes(reader, &stored, plan->summary.source->size);
+    } stored = {keel_take_fixed(&reader->cursor, plan->summary.source->size)};
     reader->misfits += !keel_plan_convert_scalar(plan, reader->field, value, &stored);
 }
 

@@ -128,7 +128,8 @@ void keel_archive_take(KeelArchiveReader *reader, size_t section, const KeelType
     }
 }
 
-// The class's defaults. What the default object owns is not to be shared, so the object's own stays.
+// The class's defaults. What the default object owns is not to be shared, so the object's own
+// stays.
 static void *start_values_for(const void *object) {
     const KeelType *type = keel_object_type(object);
     char *values = keel_alloc_aligned(type->size, type->alignment);
@@ -204,7 +205,7 @@ static void hand_over_changes(const KeelArchiveReader *reader, const KeelChanges
                               : keel_string_copy(&change.text);
             keel_array_add(reader->desc.report, change);
         } else if (change.kind >= KEEL_CHANGE_DROPPED && change.kind <= KEEL_CHANGE_MISFIT) {
-            keel_log_at(KEEL_LOG_WARNING, (KeelPlace){.file = file}, "%s", change.text.chars);
+            keel_log_at(KEEL_LOG_WARNING, file, 0, 0, "%s", change.text.chars);
         }
     }
 }

@@ -35,7 +35,7 @@ struct KeelArchiveReader {
     KeelByteCursor cursor;
     const KeelProperty *field; ///< The innermost that is being read, or null.
     size_t misfits;
-    size_t budget; ///< What is left of it.
+    size_t budget;   ///< What is left of it.
     KeelError error; ///< The first.
 };
 
@@ -47,7 +47,8 @@ KEEL_INLINE bool keel_reader_has_failed(const KeelArchiveReader *reader) {
 
 void keel_archive_reader_fail(KeelArchiveReader *reader, KeelErrorCode code, const char *format,
                               ...) KEEL_PRINTF(3, 4);
-/// Reports a value of the present field, or else of the stored `type`. The text follows the subject.
+/// Reports a value of the present field, or else of the stored `type`. The text follows the
+/// subject.
 void keel_archive_reader_report(KeelArchiveReader *reader, KeelChangeKind kind,
                                 const KeelType *type, const char *format, ...) KEEL_PRINTF(4, 5);
 /// Takes memory from the budget, or fails.

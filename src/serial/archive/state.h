@@ -102,10 +102,10 @@ KEEL_INLINE bool keel_take_presence(KeelByteCursor *cursor, const KeelProperty *
 
 /// How many levels a value of the type adds. A map's pairs are a level too.
 KEEL_INLINE size_t keel_levels_of(const KeelType *type) {
-    return type->kind == KEEL_KIND_MAP ? 2
-                                       : type->kind == KEEL_KIND_STRUCT ||
-                                             type->kind == KEEL_KIND_CLASS ||
-                                             type->kind >= KEEL_KIND_FIXED_ARRAY;
+    return type->kind == KEEL_KIND_MAP
+               ? 2
+               : type->kind == KEEL_KIND_STRUCT || type->kind == KEEL_KIND_CLASS ||
+                     type->kind >= KEEL_KIND_FIXED_ARRAY;
 }
 
 // check.c

@@ -88,5 +88,6 @@ bool keel_text_is_null(const KeelTextReader *reader, const KeelNode *node);
 /// Reads the list of types, and makes the schema.
 bool keel_text_read_types(KeelTextReader *reader, const KeelNode *list,
                           const KeelFieldNames *optional);
-/// The record's member `key`, which must be plain text; the archive owns the result. Null on failure.
+/// The record's member `key`, which must be plain text; the archive owns the result. Null on
+/// failure.
 const char *keel_text_need_name(KeelTextReader *reader, const KeelNode *record, const char *key);

@@ -28,7 +28,6 @@ static bool is_provided(const void *object) {
            (asset && keel_asset_find_type(object, type, keel_name_chars(asset->id)) == object);
 }
 
-
 static void add_provided(KeelArchiveWriter *writer, const void *owner) {
     const KeelType *type = keel_object_type(owner);
     bool is_default = keel_class_default_type(owner, type) == owner;
