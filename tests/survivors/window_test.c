@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define QUICK_BUILD "--debug", "--unity", "on"
+
 static Program game;
 
 static int stop_game(void **state) {
@@ -47,9 +49,9 @@ TEST(a_game_keeps_its_window_through_a_reload_and_replays_to_the_same_hash) {
     setenv("KEEL_SAVE_DIR", test_folder(), 1);
     const char *project = test_copy_project(KEEL_SOURCE "/samples/survivors", "survivors");
     edit(project, "content/levels.json", "\"max_mana\": 4", "\"max_mana\": 4000");
-    assert_exits(0, KEEL_COMMAND, "build", project, "--debug");
-    game = test_start(COMMAND(KEEL_COMMAND, "run", project, "--debug", "--watch", "--hash", "--set",
-                              test_format("Pilot.record=%s/game.json", project)),
+    assert_exits(0, KEEL_COMMAND, "build", project, QUICK_BUILD);
+    game = test_start(COMMAND(KEEL_COMMAND, "run", project, QUICK_BUILD, "--watch", "--hash",
+                              "--set", test_format("Pilot.record=%s/game.json", project)),
                       "");
     const char *window = test_display_focus("Survivors - The Meadow");
     test_input("key", "space");
@@ -75,7 +77,7 @@ TEST(a_game_keeps_its_window_through_a_reload_and_replays_to_the_same_hash) {
     assert_contains(hash, "hash ");
     const char *replay = test_format("Pilot.replay=%s/game.json", project);
     for (const char *const *flag = COMMAND("--headless", "--unfused"); *flag; flag++) {
-        Program again = assert_exits(0, KEEL_COMMAND, "run", project, "--debug", "--hash", *flag,
+        Program again = assert_exits(0, KEEL_COMMAND, "run", project, QUICK_BUILD, "--hash", *flag,
                                      "--threads", "3", "--set", replay);
         assert_string_equal(again.output, hash);
     }

@@ -21,7 +21,7 @@ static void gain_level(Hero *hero, const Night *night, KeelRandom *random) {
     if (night->fate == FATE_OPEN && vitals->mana >= vitals->max_mana && hero->offers.count == 0) {
         vitals->level++;
         vitals->mana = 0;
-        vitals->max_mana = floor(vitals->max_mana * 1.07 + 5);
+        vitals->max_mana = floor(vitals->max_mana * 1.09 + 4);
         offer_upgrades(hero, random);
     }
 }
