@@ -144,6 +144,21 @@ TEST(the_camera_decides_what_is_shown_and_the_hash_does_not_notice) {
     }
 }
 
+TEST(a_large_shape_keeps_its_outline_and_has_no_seams) {
+    for (int turns = 0; turns < 2; turns++) {
+        open_scene(true, NULL);
+        keel_entity_create(
+            world, KEEL_VALUE(Position, 16.03F, 29), KEEL_VALUE(KeelPose, (float)turns, 1),
+            KEEL_VALUE(KeelLook, .size = 50.1F, .color = keel_rgb(0xff00ff), .layer = 5));
+        take_picture();
+        for (int i = 0; i < WIDTH * 160; i++) {
+            int x = i % WIDTH, y = i / WIDTH;
+            float beyond = hypotf((float)x - 160, (float)y - 290) - 250;
+            assert_true(fabsf(beyond) < 2 || is_color(x, y, 0xff00ff) == (beyond < 0));
+        }
+    }
+}
+
 TEST(text_is_drawn_in_any_script_and_the_panel_on_request) {
     open_scene(true, NULL);
     take_picture();
@@ -279,6 +294,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_screenshot_of_the_last_frame_needs_no_display),
         cmocka_unit_test(the_camera_decides_what_is_shown_and_the_hash_does_not_notice),
+        cmocka_unit_test(a_large_shape_keeps_its_outline_and_has_no_seams),
         cmocka_unit_test(text_is_drawn_in_any_script_and_the_panel_on_request),
         cmocka_unit_test(a_bad_screenshot_path_or_font_is_refused_and_no_file_is_touched),
         cmocka_unit_test(a_window_with_no_display_is_refused_with_the_way_out),

@@ -1,13 +1,18 @@
 #include "stamps.h"
 
-#include "clip.h"
-
+#include <keel/core/math.h>
 #include <keel/core/memory.h>
 
 #include <math.h>
 #include <string.h>
 
 #define QUADS_A_CALL 8192
+#define CIRCLE_CORNERS 128
+#define RING_HOLE 0.8F
+/// In pixels. On a larger quad, the arithmetic of SDL's software renderer overflows.
+#define LONGEST_EDGE 512.0F
+/// Beyond this, a float no longer tells one pixel from the next few, and the figure is left out.
+#define LARGEST_REACH 1e8F
 
 // SDL has no mipmaps, so the atlas has a row of all shapes in each of these sizes.
 static const int cell_sizes[] = {8, 32, 128};
@@ -37,7 +42,7 @@ static float depth_in(KeelShape shape, float x, float y) {
     case KEEL_SHAPE_DIAMOND:
         return (1 - fabsf(x) - fabsf(y)) / sqrtf(2);
     case KEEL_SHAPE_RING:
-        return 0.1F - fabsf(hypotf(x, y) - 0.9F);
+        return fminf(1 - hypotf(x, y), hypotf(x, y) - RING_HOLE);
     default:
         return 1 - hypotf(x, y);
     }
@@ -124,13 +129,98 @@ static void queue_quad(Stamps *stamps, const SDL_Vertex *quad) {
     memcpy(&stamps->vertices[4 * stamps->count++], quad, 4 * sizeof *quad);
 }
 
-/// SDL's software renderer crashes on a quad that is far larger than its target.
-static void queue_clipped(Stamps *stamps, const SDL_Vertex *quad) {
-    Polygon part = clip_quad(quad, stamps->width, stamps->height);
-    const SDL_Vertex *corners = part.corners;
-    for (int i = 2; i < part.count; i += 2) {
-        int last = i + 1 < part.count ? i + 1 : i;
-        queue_quad(stamps, (SDL_Vertex[]){corners[0], corners[i - 1], corners[i], corners[last]});
+static bool touches_target(const Stamps *stamps, const SDL_Vertex *quad) {
+    bool left = true, right = true, above = true, below = true;
+    for (int i = 0; i < 4; i++) {
+        left &= quad[i].position.x <= 0;
+        right &= quad[i].position.x >= stamps->width;
+        above &= quad[i].position.y <= 0;
+        below &= quad[i].position.y >= stamps->height;
+    }
+    return !(left || right || above || below);
+}
+
+static float edge_length(SDL_Vertex a, SDL_Vertex b) {
+    return fmaxf(fabsf(a.position.x - b.position.x), fabsf(a.position.y - b.position.y));
+}
+
+static SDL_Vertex halfway(SDL_Vertex a, SDL_Vertex b) {
+    return (SDL_Vertex){{(a.position.x + b.position.x) / 2, (a.position.y + b.position.y) / 2},
+                        a.color,
+                        {(a.tex_coord.x + b.tex_coord.x) / 2, (a.tex_coord.y + b.tex_coord.y) / 2}};
+}
+
+/// On whole pixels, so that pieces meet without a seam.
+static SDL_Vertex snapped(SDL_Vertex vertex) {
+    vertex.position = (SDL_FPoint){roundf(vertex.position.x), roundf(vertex.position.y)};
+    return vertex;
+}
+
+/// Halves a quad until the pieces that touch the target are small enough.
+static void queue_pieces(Stamps *stamps, const SDL_Vertex *quad) {
+    if (!touches_target(stamps, quad)) {
+        return;
+    }
+    float width = fmaxf(edge_length(quad[0], quad[1]), edge_length(quad[3], quad[2]));
+    float height = fmaxf(edge_length(quad[1], quad[2]), edge_length(quad[0], quad[3]));
+    if (width <= LONGEST_EDGE && height <= LONGEST_EDGE) {
+        queue_quad(stamps, (SDL_Vertex[]){snapped(quad[0]), snapped(quad[1]), snapped(quad[2]),
+                                          snapped(quad[3])});
+    } else if (width > height) {
+        SDL_Vertex top = halfway(quad[0], quad[1]), bottom = halfway(quad[3], quad[2]);
+        queue_pieces(stamps, (SDL_Vertex[]){quad[0], top, bottom, quad[3]});
+        queue_pieces(stamps, (SDL_Vertex[]){top, quad[1], quad[2], bottom});
+    } else {
+        SDL_Vertex left = halfway(quad[0], quad[3]), right = halfway(quad[1], quad[2]);
+        queue_pieces(stamps, (SDL_Vertex[]){quad[0], quad[1], right, left});
+        queue_pieces(stamps, (SDL_Vertex[]){left, right, quad[2], quad[3]});
+    }
+}
+
+/// The place on a figure's quad where its shape has (x, y), in solid colour.
+static SDL_Vertex solid_at(const SDL_Vertex *quad, float x, float y) {
+    SDL_FPoint corner = quad[0].position, right = quad[1].position, below = quad[3].position;
+    float across = (x + 1) / 2, down = (y + 1) / 2;
+    SDL_FRect solid = cell_for(KEEL_SHAPE_SQUARE, 0);
+    return (SDL_Vertex){{corner.x + (right.x - corner.x) * across + (below.x - corner.x) * down,
+                         corner.y + (right.y - corner.y) * across + (below.y - corner.y) * down},
+                        quad[0].color,
+                        {solid.x + solid.w / 2, solid.y + solid.h / 2}};
+}
+
+/// A regular polygon, with a hole of that share of its radius.
+static void queue_polygon(Stamps *stamps, const SDL_Vertex *quad, int corners, float hole) {
+    SDL_FPoint from = {1, 0};
+    for (int i = 1; i <= corners; i++) {
+        float angle = 2 * (float)KEEL_PI * (float)(i % corners) / (float)corners;
+        SDL_FPoint to = {cosf(angle), sinf(angle)};
+        queue_pieces(stamps,
+                     (SDL_Vertex[]){solid_at(quad, from.x * hole, from.y * hole),
+                                    solid_at(quad, from.x, from.y), solid_at(quad, to.x, to.y),
+                                    solid_at(quad, to.x * hole, to.y * hole)});
+        from = to;
+    }
+}
+
+/// The atlas would blur at this size, so a shape with an edge is made of triangles.
+static void queue_large(Stamps *stamps, const SDL_Vertex *quad, KeelShape shape) {
+    switch (shape) {
+    case KEEL_SHAPE_CIRCLE:
+        queue_polygon(stamps, quad, CIRCLE_CORNERS, 0);
+        break;
+    case KEEL_SHAPE_RING:
+        queue_polygon(stamps, quad, CIRCLE_CORNERS, RING_HOLE);
+        break;
+    case KEEL_SHAPE_DIAMOND:
+        queue_polygon(stamps, quad, 4, 0);
+        break;
+    case KEEL_SHAPE_TRIANGLE:
+        queue_pieces(stamps, (SDL_Vertex[]){solid_at(quad, -1, -1), solid_at(quad, 1, 0),
+                                            solid_at(quad, 1, 0), solid_at(quad, -1, 1)});
+        break;
+    default:
+        queue_pieces(stamps, quad);
+        break;
     }
 }
 
@@ -139,7 +229,7 @@ void stamps_add(Stamps *stamps, const KeelFigure *figure) {
     float reach = fabsf(right) + fabsf(down);
     // Written so that NaN fails it too.
     if (!(x + reach > 0 && x - reach < stamps->width && y + reach > 0 &&
-          y - reach < stamps->height && reach < INFINITY)) {
+          y - reach < stamps->height && reach < LARGEST_REACH)) {
         return;
     }
     SDL_FPoint along = {right, 0}, across = {0, down};
@@ -161,8 +251,8 @@ void stamps_add(Stamps *stamps, const KeelFigure *figure) {
                            {cell.x + cell.w, cell.y + cell.h}};
     quad[3] = (SDL_Vertex){
         {x - along.x + across.x, y - along.y + across.y}, color, {cell.x, cell.y + cell.h}};
-    if (reach > stamps->height) {
-        queue_clipped(stamps, quad);
+    if (reach > LONGEST_EDGE / 2) {
+        queue_large(stamps, quad, figure->shape);
     } else {
         queue_quad(stamps, quad);
     }

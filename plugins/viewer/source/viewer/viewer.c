@@ -26,7 +26,7 @@ static void note_pace(const KeelViewer *viewer, KeelCanvas *canvas) {
     keel_canvas_note(canvas, "update %.1f ms, draw %.1f ms", (double)viewer->update_time,
                      (double)viewer->draw_time);
     if (keel_engine_is_paused(engine)) {
-        keel_canvas_note(canvas, "paused: space resumes, . steps");
+        keel_canvas_note(canvas, "paused: Space resumes, [.] steps");
     } else if (keel_engine_time_scale(engine) != 1) {
         keel_canvas_note(canvas, "speed %g", keel_engine_time_scale(engine));
     }
