@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <keel/mass/snapshot.h>
+
 // A villager is a hero within 10, an extra within 20, an instance within 40, and nothing beyond.
 #define VILLAGE                                                                                    \
     "{'$type': 'ActorConfig', 'id': 'hero', 'actor': {'$type': 'Puppet', 'components': ["          \
@@ -227,6 +229,8 @@ TEST(an_actor_that_has_gained_a_component_is_not_used_again) {
     step_with(villager, 30);
     step_with(villager, 5);
     assert_int_equal(keel_entity_actor(world, villager)->components.count, 3);
+    keel_entity_remove(world, villager, KeelRepresentation);
+    assert_null(keel_entity_actor(world, villager));
 }
 
 TEST(an_entity_keeps_its_old_representation_until_its_actor_is_ready) {
@@ -363,6 +367,17 @@ TEST(the_hash_is_the_same_on_any_number_of_threads) {
     assert_int_equal(hash_after(30), hash);
 }
 
+TEST(actors_and_pools_go_on_from_a_snapshot_as_they_did) {
+    fill_village(1, false);
+    hash_after(10);
+    KeelSnapshot *snapshot = keel_snapshot_take(world);
+    uint64_t hash = hash_after(20);
+    keel_engine_collect(engine);
+    assert_true(keel_snapshot_restore(snapshot, world, NULL));
+    keel_snapshot_free(snapshot);
+    assert_int_equal(hash_after(20), hash);
+}
+
 TEST(an_actor_config_with_no_actor_is_refused) {
     KeelError error;
     assert_null(try_stage((KeelEngineDesc){0}, "{'$type': 'ActorConfig', 'id': 'a'}", &error));
@@ -383,6 +398,7 @@ int main(void) {
         cmocka_unit_test(equal_looks_make_one_batch_and_actors_draw_their_components),
         cmocka_unit_test(entities_are_drawn_between_their_last_two_frames),
         cmocka_unit_test(the_hash_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(actors_and_pools_go_on_from_a_snapshot_as_they_did),
         cmocka_unit_test(an_actor_config_with_no_actor_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_stage);

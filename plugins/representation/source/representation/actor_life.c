@@ -5,10 +5,14 @@
 
 #include <representation/entity_representation.h>
 
-void actor_enter(KeelRepresentationSubsystem *subsystem, KeelActor *actor) {
-    actor->enabled = true;
+static void list_actor(KeelRepresentationSubsystem *subsystem, KeelActor *actor) {
     actor->slot = (uint32_t)subsystem->actors.count;
     keel_array_add(&subsystem->actors, actor);
+}
+
+void actor_enter(KeelRepresentationSubsystem *subsystem, KeelActor *actor) {
+    actor->enabled = true;
+    list_actor(subsystem, actor);
     keel_actor_enable(actor);
 }
 
@@ -41,6 +45,16 @@ static void keel_release_actor(const KeelActorLink *link, KeelRepresentation *re
     }
 }
 
+// Entities that a load merges in bring their actors, but not the list that those were in.
+KEEL_OBSERVER(load = KeelActorLink)
+static void keel_adopt_actor(const KeelActorLink *link, KeelRepresentationSubsystem *subsystem) {
+    KeelActor *actor = link->actor;
+    if (keel_object_is_valid(actor) &&
+        (actor->slot >= subsystem->actors.count || subsystem->actors.items[actor->slot] != actor)) {
+        list_actor(subsystem, actor);
+    }
+}
+
 KeelActor *keel_actor_spawn(KeelWorld *world, const KeelActor *model, KeelPoint position) {
     KEEL_REQUIRE(model, "keel_actor_spawn: the model is null");
     KeelRepresentationSubsystem *subsystem =
@@ -65,7 +79,7 @@ void keel_actor_destroy(KeelActor *actor) {
         return;
     }
     KeelRepresentationSubsystem *subsystem =
-        keel_object_enclosing(actor, KeelRepresentationSubsystem);
+        keel_world_subsystem(keel_world_of(actor), KeelRepresentationSubsystem);
     KEEL_REQUIRE(subsystem, "keel_actor_destroy: this %s was not spawned in a world",
                  keel_object_type(actor)->name);
     actor_leave(subsystem, actor);

@@ -60,7 +60,8 @@ static KeelActorConfig *actor_config_for(const KeelRepresentationSettings *setti
 }
 
 static void give_actor(KeelWorld *world, KeelEntity entity, KeelActorLink link) {
-    KeelRepresentationSubsystem *subsystem = keel_object_outer(link.actor);
+    KeelRepresentationSubsystem *subsystem =
+        keel_world_subsystem(world, KeelRepresentationSubsystem);
     const KeelActorLink *old = keel_entity_get_type(world, entity, KEEL_TYPE(KeelActorLink));
     if (old) {
         actor_release(subsystem, *old);
@@ -127,6 +128,11 @@ static void keel_switch_data(KeelEntity entity, KeelRepresentation *representati
     } else {
         keel_commands_call(commands, entity, switch_entity, NULL);
     }
+}
+
+KEEL_OBSERVER(remove = KeelRepresentation, with = KeelActorLink, without = KeelActorAgent)
+static void keel_stop_representing(KeelEntity entity, KeelCommands *commands) {
+    keel_commands_remove(commands, entity, KeelActorLink);
 }
 
 // An agent keeps its own actor at every level.

@@ -84,6 +84,7 @@ typedef struct KeelRepresentationSubsystem {
 } KeelRepresentationSubsystem;
 
 /// Called when the actor enters the world, new or from a pool, before any translator has run.
+/// After a load or a restored snapshot, `keel_object_post_load` is called in its place.
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_actor_enable(KeelActor *actor);
 
