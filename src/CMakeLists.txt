@@ -67,6 +67,9 @@ keel_add_layer(module MARKED)
 keel_add_layer(subsystem MARKED)
 keel_add_layer(mass MARKED)
 keel_add_layer(engine MARKED)
+# Saves are made of the private reflected types of a world's image.
+target_include_directories(keel_engine PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/keel_mass.gen/keel")
+add_dependencies(keel_engine keel_mass)
 
 get_property(stems TARGET keel PROPERTY KEEL_REFLECTED_STEMS)
 _keel_reflect_entry(keel keel OFF "${stems}")

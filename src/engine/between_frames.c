@@ -2,6 +2,7 @@
 
 #include "engine/level_change.h"
 #include "engine/module_change.h"
+#include "engine/save_load.h"
 
 #include <keel/core/platform/process.h>
 #include <keel/object/collector.h>
@@ -56,6 +57,10 @@ void keel_engine_request_unload(KeelEngine *engine, const char *module) {
     add_request(engine, REQUEST_UNLOAD, module, __func__);
 }
 
+void keel_game_request_load(KeelEngine *engine, const char *path) {
+    add_request(engine, REQUEST_SAVED_GAME, path, __func__);
+}
+
 void keel_requests_free(Requests *requests) {
     for (size_t i = 0; i < requests->count; i++) {
         keel_string_free(&requests->items[i].name);
@@ -74,12 +79,12 @@ static Requests take_requests(Engine *state) {
     return requests;
 }
 
-/// `refusal` is null if the request was met.
-static void announce(KeelOutcomeEvent *event, const Request *request, const KeelError *refusal) {
+void keel_request_announce(KeelOutcomeEvent *event, const KeelString *name,
+                           const KeelError *refusal) {
     if (refusal && keel_multicast_count(event) == 0) {
         keel_error_log(refusal);
     }
-    keel_broadcast(event, KeelOutcome, .name = request->name, .succeeded = !refusal,
+    keel_broadcast(event, KeelOutcome, .name = *name, .succeeded = !refusal,
                    .cause = keel_string_borrow(refusal ? refusal->cause : ""));
 }
 
@@ -88,8 +93,9 @@ static void serve_module(KeelEngine *engine, const Request *request) {
     KeelError error;
     bool ok = request->kind == REQUEST_LOAD ? keel_module_change_load(engine, name, &error)
                                             : keel_module_change_unload(engine, name, &error);
-    announce(request->kind == REQUEST_LOAD ? &engine->module_loaded : &engine->module_unloaded,
-             request, ok ? NULL : &error);
+    keel_request_announce(request->kind == REQUEST_LOAD ? &engine->module_loaded
+                                                        : &engine->module_unloaded,
+                          &request->name, ok ? NULL : &error);
 }
 
 /// Tells whether the level opened. `opened` is the one that this batch of requests already has.
@@ -107,8 +113,15 @@ static bool serve_level(KeelEngine *engine, const Request *request, const char *
     } else if (level) {
         ok = keel_level_change(engine, level, &error);
     }
-    announce(&engine->level_changed, request, ok ? NULL : &error);
+    keel_request_announce(&engine->level_changed, &request->name, ok ? NULL : &error);
     return ok;
+}
+
+static void serve_saved_game(KeelEngine *engine, const Request *request) {
+    KeelError error;
+    const KeelLoadDesc desc = {.path = keel_string_chars(&request->name)};
+    bool ok = keel_save_load_game(engine, &desc, NULL, &error);
+    keel_request_announce(&engine->game_loaded, &request->name, ok ? NULL : &error);
 }
 
 static void serve_requests(KeelEngine *engine) {
@@ -119,7 +132,9 @@ static void serve_requests(KeelEngine *engine) {
     const char *opened = NULL;
     for (size_t i = 0; i < requests.count && !engine->state->quitting; i++) {
         const Request *request = &requests.items[i];
-        if (request->kind != REQUEST_LEVEL) {
+        if (request->kind == REQUEST_SAVED_GAME) {
+            serve_saved_game(engine, request);
+        } else if (request->kind != REQUEST_LEVEL) {
             serve_module(engine, request);
         } else if (serve_level(engine, request, opened)) {
             opened = keel_string_chars(&request->name);
@@ -142,6 +157,7 @@ static void collect_if_due(KeelEngine *engine) {
         state->is_collection_requested && atomic_exchange(&state->is_collection_requested, false);
     bool is_due = state->frame_count - state->frame_of_collection >= state->collection_interval;
     if (is_asked_for || is_due || state->stresses_collector) {
+        keel_save_queue_start(engine);
         keel_heap_mark(engine, state->tasks);
         state->frame_of_collection = state->frame_count;
     }
@@ -149,6 +165,7 @@ static void collect_if_due(KeelEngine *engine) {
 }
 
 void keel_between_frames(KeelEngine *engine) {
+    keel_save_queue_serve(engine);
     serve_requests(engine);
     collect_if_due(engine);
 }
@@ -160,6 +177,7 @@ void keel_engine_collect(KeelEngine *engine) {
         return;
     }
     keel_engine_enter(engine, __func__);
+    keel_save_queue_start(engine);
     keel_heap_collect(engine, state->tasks);
     state->frame_of_collection = state->frame_count;
     keel_engine_leave(engine);

@@ -15,5 +15,9 @@ void keel_engine_enter(KeelEngine *engine, const char *call);
 /// Undoes `keel_engine_enter`.
 void keel_engine_leave(KeelEngine *engine);
 
+/// Tells how a request ended. `refusal` is null if it was met.
+void keel_request_announce(KeelOutcomeEvent *event, const KeelString *name,
+                           const KeelError *refusal);
+
 /// Frees the requests and leaves the list empty.
 void keel_requests_free(Requests *requests);

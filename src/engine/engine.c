@@ -4,6 +4,7 @@
 #include "engine/lifetimes.h"
 #include "engine/module_change.h"
 #include "engine/reloader.h"
+#include "engine/save_load.h"
 #include "mass/world_check.h"
 
 #include <keel/core/memory.h>
@@ -147,7 +148,14 @@ static bool load(Start *start) {
     return load_content(start) && find_level(start) && has_position;
 }
 
-static bool start_game(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+static bool resume_game(KeelEngine *engine, const char *path, const KeelLevel *level,
+                        KeelError *error) {
+    return keel_save_load_game(engine, &(KeelLoadDesc){.path = path}, level, error) &&
+           keel_engine_is_sound(engine, error);
+}
+
+static bool start_game(KeelEngine *engine, const KeelLevel *level, const char *save,
+                       KeelError *error) {
     keel_lifetimes_start_engine(engine);
     keel_module_change_complete(engine);
     if (!keel_engine_is_sound(engine, error) ||
@@ -155,7 +163,8 @@ static bool start_game(KeelEngine *engine, const KeelLevel *level, KeelError *er
         return false;
     }
     keel_lifetimes_start_game(engine);
-    return keel_engine_is_sound(engine, error) && keel_level_open(engine, level, error);
+    return keel_engine_is_sound(engine, error) &&
+           (save ? resume_game(engine, save, level, error) : keel_level_open(engine, level, error));
 }
 
 static bool check_schedule(KeelEngine *engine, KeelSchedule *schedule, KeelError *error) {
@@ -180,7 +189,8 @@ static void finish(Start *start, KeelError *error) {
 KeelEngine *keel_engine_create(const KeelEngineDesc *desc, KeelError *error) {
     Start start = {.desc = desc ? desc : &(const KeelEngineDesc){0}};
     bool ok =
-        load(&start) && (start_game(start.engine, start.level, &start.error) || keep_error(&start));
+        load(&start) && (start_game(start.engine, start.level, start.desc->load, &start.error) ||
+                         keep_error(&start));
     finish(&start, error);
     if (!ok) {
         keel_engine_destroy(start.engine);
@@ -204,7 +214,9 @@ void keel_engine_end(KeelEngine *engine) {
     if (state->world) {
         keel_broadcast_value(&engine->ending, KEEL_NO_VALUE);
     }
+    keel_save_queue_finish(engine);
     keel_lifetimes_end(engine);
+    keel_save_queue_finish(engine); // Those that came too late are refused.
     if (state->modules) {
         keel_modules_stop(state->modules);
     }
@@ -225,6 +237,8 @@ void keel_engine_destroy(KeelEngine *engine) {
     keel_project_free(state->project);
     keel_tasks_destroy(state->tasks);
     keel_requests_free(&state->requests);
+    keel_save_queue_free(&state->saves);
+    keel_kept_free(&state->kept);
     keel_strings_free(&state->settings);
     keel_free(state);
 }

@@ -1,6 +1,9 @@
 /// All that an engine is made of.
 #pragma once
 
+#include "engine/save_queue.h"
+#include "mass/kept.h"
+
 #include <keel/core/platform/thread.h>
 #include <keel/engine/engine.h>
 #include <keel/module/modules.h>
@@ -12,6 +15,7 @@ typedef enum RequestKind {
     REQUEST_UNLOAD,
     REQUEST_LOAD,
     REQUEST_LEVEL,
+    REQUEST_SAVED_GAME,
 } RequestKind;
 
 typedef struct Request {
@@ -37,6 +41,8 @@ typedef struct KeelEngineState {
     KeelMutex request_lock;
     Requests requests;
     atomic_bool has_requests; ///< So that a frame with none takes no lock.
+    SaveQueue saves;
+    KeptObjects kept;
 
     uint32_t collection_interval;
     uint64_t frame_of_collection;

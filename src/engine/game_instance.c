@@ -92,6 +92,10 @@ void keel_game_instance_refresh(KeelGameInstance *game, const KeelClassChange *c
     keel_array_free(&players);
 }
 
+const KeelSubsystemCollection *keel_game_instance_subsystems(const KeelGameInstance *game) {
+    return &game->state->subsystems;
+}
+
 void *keel_game_instance_subsystem_type(const KeelGameInstance *game, const KeelType *type) {
     return game && game->state ? keel_subsystems_get_type(&game->state->subsystems, type) : NULL;
 }

@@ -14,3 +14,6 @@ void keel_game_instance_tick(KeelGameInstance *game, float seconds);
 
 /// Refreshes its collection and its players'. Null does nothing.
 void keel_game_instance_refresh(KeelGameInstance *game, const KeelClassChange *change);
+
+/// The subsystems of a game instance that has started.
+const KeelSubsystemCollection *keel_game_instance_subsystems(const KeelGameInstance *game);

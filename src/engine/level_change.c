@@ -1,6 +1,7 @@
 #include "engine/level_change.h"
 
 #include "engine/level_spawn.h"
+#include "mass/world_state.h"
 
 #include <keel/core/suggest.h>
 #include <keel/object/collector.h>
@@ -23,7 +24,7 @@ const KeelLevel *keel_level_find(const KeelEngine *engine, const char *id, KeelE
     return NULL;
 }
 
-bool keel_level_open(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+static bool create_world(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
     Engine *state = engine->state;
     KeelWorldDesc desc = state->world_desc;
     if (level) {
@@ -32,7 +33,12 @@ bool keel_level_open(KeelEngine *engine, const KeelLevel *level, KeelError *erro
     }
     state->level = level;
     state->world = keel_world_create(state->game, &desc, error);
-    if (!state->world || !keel_engine_is_sound(engine, error)) {
+    return state->world && keel_engine_is_sound(engine, error);
+}
+
+bool keel_level_open(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    const Engine *state = engine->state;
+    if (!create_world(engine, level, error)) {
         return false;
     }
     if (level && !keel_level_spawn(level, state->world, error)) {
@@ -42,17 +48,35 @@ bool keel_level_open(KeelEngine *engine, const KeelLevel *level, KeelError *erro
     return keel_engine_is_sound(engine, error);
 }
 
-bool keel_level_change(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
-    Engine *state = engine->state;
-    if (!keel_world_check(state->game, &state->world_desc, NULL, error)) {
+bool keel_level_open_for_load(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    if (!create_world(engine, level, error)) {
         return false;
     }
+    // A subsystem that is told of play may count on the level's entities.
+    KeelWorld *world = engine->state->world;
+    if (level && keel_world_awaits_play(world->state) && !keel_level_spawn(level, world, error)) {
+        return false;
+    }
+    keel_world_begin_play_for_load(world);
+    return keel_engine_is_sound(engine, error);
+}
+
+void keel_level_close(KeelEngine *engine) {
+    Engine *state = engine->state;
     keel_world_destroy(state->world);
     keel_object_destroy(state->world);
     state->world = NULL;
     // Now, so that no object of the old world is still listening when the new one starts.
     keel_heap_mark(engine, state->tasks);
     state->frame_of_collection = state->frame_count;
+}
+
+bool keel_level_change(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    Engine *state = engine->state;
+    if (!keel_world_check(state->game, &state->world_desc, NULL, error)) {
+        return false;
+    }
+    keel_level_close(engine);
     if (!keel_level_open(engine, level, error)) {
         keel_engine_fail(engine, error);
         return false;

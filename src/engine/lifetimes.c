@@ -12,6 +12,7 @@ static void keel_engine_report(KeelEngine *engine, KeelReferences *references) {
         keel_references_add_pointers(references, &state->game, 1, "game_instance");
         keel_references_add_pointers(references, (void *)&state->level, 1, "level");
         keel_references_add_pointers(references, &state->world, 1, "world");
+        keel_kept_report(&state->kept, references);
     }
 }
 

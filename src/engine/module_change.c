@@ -187,6 +187,7 @@ static void end_subsystems(KeelEngine *engine, const KeelRegistration *module) {
 }
 
 static bool stop_using(KeelEngine *engine, const KeelRegistration *module, KeelError *error) {
+    keel_save_queue_start(engine);
     keel_lifetimes_for_each_world(engine, keel_world_drop_snapshots);
     ModuleUse use = keel_module_use_survey(engine, module);
     bool ok = keel_module_use_check(&use, error) && stop_processors(engine, module, error);

@@ -159,6 +159,7 @@ static void detach(const Reload *reload) {
 }
 
 static bool replace_code(Reload *reload) {
+    keel_save_queue_start(reload->engine);
     keel_lifetimes_for_each_world(reload->engine, keel_world_drop_snapshots);
     settle(reload);
     reload->schema = keel_schema_capture();

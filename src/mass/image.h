@@ -106,17 +106,16 @@ bool keel_image_try_processors(const Image *image, const World *world, KeelError
 /// The handle of the entity that the world will make after `earlier` others.
 KeelEntity keel_world_future_handle(const World *world, size_t earlier);
 
+/// Adds the image's processors to the world's own. On failure it is as it was.
+bool keel_image_add_processors(const Image *image, World *world, KeelError *error);
+
 /// Adds the image's entities, whose values and signals already use the handles that they will get,
-/// and announces them. If their processors cannot be added it fails, and changes nothing.
-bool keel_image_merge(const Image *image, World *world, const KeelObjects *objects,
-                      KeelError *error);
+/// and announces them.
+void keel_image_merge(const Image *image, World *world, const KeelObjects *objects);
 
 // The parts of an image, for the files that share this work.
 
 void keel_image_capture_processors(KeelImageWorld *image, const World *world);
-
-/// Adds the image's processors to the world's own.
-bool keel_image_add_processors(const Image *image, World *world, KeelError *error);
 
 void keel_image_capture_signals(KeelImageWorld *image, const World *world);
 

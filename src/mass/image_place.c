@@ -356,11 +356,7 @@ static void append_chunk(const Placing *placing, const Source *source, Landings 
     }
 }
 
-bool keel_image_merge(const Image *image, World *world, const KeelObjects *objects,
-                      KeelError *error) {
-    if (!keel_image_add_processors(image, world, error)) {
-        return false;
-    }
+void keel_image_merge(const Image *image, World *world, const KeelObjects *objects) {
     Placing placing = begin(image, world, (ValueVisitor){0});
     Landings landings = {0};
     for (Source source = {0}; next_source(&placing, &source);) {
@@ -390,5 +386,4 @@ bool keel_image_merge(const Image *image, World *world, const KeelObjects *objec
     keel_flush_any_reactions(world);
     keel_array_free(&entities);
     keel_array_free(&landings);
-    return true;
 }

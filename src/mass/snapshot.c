@@ -2,8 +2,6 @@
 
 #include <keel/core/memory.h>
 
-#include <string.h>
-
 /// As in chunks, so that both sides of a copy are aligned alike.
 #define MIN_ALIGNMENT 64
 
@@ -84,14 +82,13 @@ static void empty(KeelSnapshot *snapshot) {
     *snapshot = (KeelSnapshot){.frame = snapshot->frame};
 }
 
-static void take(KeelSnapshot *snapshot, World *world, const KeelObjects *others) {
+static void take(KeelSnapshot *snapshot, World *world) {
     clear(snapshot);
     keel_image_capture(&snapshot->image, world);
     own_values(snapshot);
 
     SnapshotObjects *objects = &snapshot->objects;
     KeelObjects roots = keel_world_list_residents(world);
-    keel_array_append(&roots, others->items, others->count);
     keel_snapshot_objects_begin(objects, &roots);
     keel_array_free(&roots);
     keel_image_visit(&snapshot->image, (ValueVisitor){keel_snapshot_objects_meet, objects});
@@ -105,13 +102,13 @@ static void take(KeelSnapshot *snapshot, World *world, const KeelObjects *others
 
 KeelSnapshot *keel_snapshot_take(KeelWorld *world) {
     KeelSnapshot *snapshot = KEEL_NEW(KeelSnapshot);
-    take(snapshot, keel_world_resting_state(world, __func__), &(KeelObjects){0});
+    take(snapshot, keel_world_resting_state(world, __func__));
     return snapshot;
 }
 
 void keel_snapshot_retake(KeelSnapshot *snapshot, KeelWorld *world) {
     KEEL_REQUIRE(snapshot, "keel_snapshot_retake: the KeelSnapshot is null");
-    take(snapshot, keel_world_resting_state(world, __func__), &(KeelObjects){0});
+    take(snapshot, keel_world_resting_state(world, __func__));
 }
 
 bool keel_snapshot_fits(const KeelSnapshot *snapshot, const KeelWorld *world) {
@@ -171,46 +168,4 @@ void keel_world_drop_snapshots(KeelWorld *world) {
         empty(state->snapshots.keys[state->snapshots.count - 1]);
     }
     keel_set_free(&state->snapshots);
-}
-
-static bool any_subsystem_begins_play(const World *world) {
-    const KeelFunction *hook =
-        keel_type_find_function(KEEL_TYPE(KeelWorldSubsystem), "keel_world_subsystem_begin_play");
-    for (size_t i = 0; i < keel_subsystems_count(&world->subsystems); i++) {
-        const KeelType *type = keel_object_type(keel_subsystems_at(&world->subsystems, i));
-        if (keel_type_implements(type, hook)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool have_equal_marks(const Image *a, const Image *b) {
-    bool equal = a->cells.count == b->cells.count;
-    for (size_t i = 0; equal && i < a->cells.count; i++) {
-        equal = a->cells.items[i].changed == b->cells.items[i].changed;
-    }
-    return equal;
-}
-
-void keel_world_resume_play(KeelWorld *world, const KeelObjects *others) {
-    World *state = world->state;
-    if (state->playing || !any_subsystem_begins_play(state)) {
-        keel_world_begin_play(world);
-        return;
-    }
-    KeelSnapshot before = {0}, after = {0};
-    take(&before, state, others);
-    before.image.world.playing = true;
-    uint64_t revision = state->storage.revision;
-    keel_world_begin_play(world);
-    take(&after, state, others);
-    // A restore has the observers run again, so it is left out where it would change nothing.
-    if (state->storage.revision != revision || !have_equal_marks(&before.image, &after.image) ||
-        !keel_value_equal(KEEL_TYPE(KeelImageWorld), &before.image.world, &after.image.world) ||
-        keel_snapshot_diff(&before, &after, NULL)) {
-        keel_snapshot_restore(&before, world, NULL);
-    }
-    empty(&before);
-    empty(&after);
 }

@@ -13,7 +13,3 @@ struct KeelSnapshot {
     char *block; ///< The image's handles and values.
     size_t size, capacity, alignment;
 };
-
-/// Has play begin in a world that has just been loaded, for the delegates that its subsystems bind.
-/// What they do to its state, and to that of `others`, is undone.
-void keel_world_resume_play(KeelWorld *world, const KeelObjects *others);

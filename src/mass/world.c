@@ -200,6 +200,28 @@ void keel_world_begin_play(KeelWorld *world) {
     }
 }
 
+bool keel_world_awaits_play(const World *world) {
+    const KeelFunction *hook =
+        keel_type_find_function(KEEL_TYPE(KeelWorldSubsystem), "keel_world_subsystem_begin_play");
+    for (size_t i = 0; i < keel_subsystems_count(&world->subsystems); i++) {
+        const KeelSubsystem *subsystem = keel_subsystems_at(&world->subsystems, i);
+        if (keel_type_implements(keel_object_type(subsystem), hook)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void keel_world_begin_play_for_load(KeelWorld *world) {
+    world->state->is_loading = true;
+    keel_world_begin_play(world);
+    world->state->is_loading = false;
+}
+
+bool keel_world_is_loading(const KeelWorld *world) {
+    return keel_world_state(world, "keel_world_is_loading")->is_loading;
+}
+
 bool keel_world_refresh_processors(KeelWorld *world, KeelError *error) {
     World *state = keel_world_resting_state(world, "keel_world_refresh_processors");
     keel_map_clear(&world->templates); // A trait's code may have changed too.

@@ -39,6 +39,7 @@ struct KeelWorldState {
     Activity activity;
     bool stepping; ///< A frame, `input` or `present` is under way.
     bool playing;
+    bool is_loading;     ///< Play begins only for a save to replace the state.
     bool went_backwards; ///< The last large pass did. No result depends on it.
     bool ended;          ///< Its entities have ended, and observers run no more.
     Recipes recipes;
@@ -121,3 +122,9 @@ bool keel_world_reschedule(World *world, KeelError *error);
 /// The function or class that a processor's name stands for. If there is none, it returns null and
 /// fills `error`, which may be null.
 const void *keel_world_find_processor(const World *world, const char *name, KeelError *error);
+
+/// Whether any subsystem overrides `keel_world_subsystem_begin_play`.
+bool keel_world_awaits_play(const World *world);
+
+/// `keel_world_begin_play` for a world whose state a save is about to replace.
+void keel_world_begin_play_for_load(KeelWorld *world);

@@ -268,6 +268,17 @@ TEST(clangd_finds_no_fault_in_the_header) {
     assert_exits(0, "clangd", test_format("--check=%s/source/crowd/crowd.h", project));
 }
 
+TEST(a_saved_crowd_goes_on_in_a_new_process_to_the_hash_of_one_run) {
+#define SMALL_CROWD "--set=Crowd.picture=", "--set=Crowd.agents=600", "--set=Crowd.avoidance=true"
+    uint64_t expected = hash_of(run(0, SMALL_CROWD, "--frames=200", "--hash"));
+    const char *const saves[] = {"crowd.keel", "crowd.json", "crowd.xml"};
+    for (size_t i = 0; i < KEEL_COUNT(saves); i++) {
+        run(0, SMALL_CROWD, "--frames=100", "--save", saves[i]);
+        Program rest = run(0, "--set=Crowd.picture=", "--load", saves[i], "--frames=100", "--hash");
+        assert_int_equal(hash_of(rest), expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(by_default_100000_agents_cross_a_generated_city),
@@ -286,6 +297,7 @@ int main(void) {
         IN_NEW_FOLDER(a_crowd_without_its_content_says_so),
         IN_NEW_FOLDER(an_output_never_replaces_another_file_of_the_run),
         IN_NEW_FOLDER(clangd_finds_no_fault_in_the_header),
+        IN_NEW_FOLDER(a_saved_crowd_goes_on_in_a_new_process_to_the_hash_of_one_run),
     };
     return cmocka_run_group_tests(tests, copy_sample, NULL);
 }

@@ -13,3 +13,9 @@ add_dependencies(engine_modules_test engine_storm_fixture engine_clash_fixture)
 target_compile_definitions(engine_modules_test PRIVATE
   LIBRARIES="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 keel_add_test(localization LIBRARIES keel_test_command)
+
+set(colony "${PROJECT_SOURCE_DIR}/tests/mass/colony")
+keel_add_test(world_save SOURCES "${colony}.h" "${colony}.c")
+keel_add_test(game_save)
+target_compile_definitions(engine_game_save_test PRIVATE
+  OLD_SAVES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/saves")

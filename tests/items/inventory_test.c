@@ -235,6 +235,34 @@ TEST(a_huge_output_spans_stacks_after_eight_days_and_waits_for_room) {
     assert_int_equal(pack->stacks.count, 4500);
 }
 
+TEST(an_inventory_outlasts_a_save_and_a_snapshot) {
+    KeelWorld *world = keel_world_create(root, NULL, NULL);
+    KeelEntity hero = keel_entity_create(world, KEEL_VALUE(KeelInventory, .money = 70));
+    KeelInventory *pack = keel_entity_get(world, hero, KeelInventory), expected;
+    add(pack, "bag", 1);
+    KeelItemStack engraved = {.item = item("ring"), .count = 1};
+    engraved.state = keel_any(KEEL_VALUE(Engraving, keel_string_borrow("yours")));
+    assert_true(keel_inventory_add_stack(keel_inventory_open(pack, 0), &engraved, &error));
+    keel_any_free(&engraved.state);
+    add(pack, "sword_storm", 1);
+    assert_true(keel_inventory_equip(pack, 1, &error));
+    const KeelType *type = KEEL_TYPE(KeelInventory);
+    keel_value_copy(type, &expected, pack);
+
+    KeelSnapshot *snapshot = keel_snapshot_take(world);
+    const char *const names[] = {"pack.keel", "pack.json", "pack.xml", NULL};
+    for (size_t i = 0; i < KEEL_COUNT(names); i++) {
+        const char *path = names[i] ? test_write(test_folder(), names[i], "") : NULL;
+        assert_true(!path || keel_world_save(world, path, &error));
+        keel_entity_destroy(world, hero);
+        assert_true(path ? keel_world_load(world, path, &error)
+                         : keel_snapshot_restore(snapshot, world, &error));
+        assert_true(keel_value_equal(type, keel_entity_get(world, hero, KeelInventory), &expected));
+    }
+    keel_snapshot_free(snapshot);
+    keel_value_destroy(type, &expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ITEMS_TEST(stacks_split_merge_and_move_into_a_nearly_full_inventory),
@@ -248,6 +276,7 @@ int main(void) {
         ITEMS_TEST(the_menu_has_the_stations_recipes_and_those_by_hand),
         ITEMS_TEST(a_second_craft_on_the_same_inputs_is_refused_and_cancelling_refunds),
         ITEMS_TEST(a_huge_output_spans_stacks_after_eight_days_and_waits_for_room),
+        ITEMS_TEST(an_inventory_outlasts_a_save_and_a_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,25 @@ TEST(the_debugger_shows_names_strings_containers_and_entities) {
     assert_contains(gdb.output, "set = set of 1 = {entity 7 (generation 2)}\n");
 }
 
+TEST(hello_goes_on_from_a_save_in_any_format_to_the_hash_of_one_run) {
+#define RUN_HELLO keel, "run", hello, "--headless", "--hash"
+    const char *expected = assert_exits(0, RUN_HELLO, "--frames=200").output;
+    const char *folder = test_folder();
+    const char *const formats[] = {"keel", "json", "xml"};
+    for (size_t i = 0; i < KEEL_COUNT(formats); i++) {
+        const char *save = test_format("%s/my saves/hello.%s", folder, formats[i]);
+        assert_exits(0, RUN_HELLO, "--frames=100", "--save", save);
+        Program rest = assert_exits(0, RUN_HELLO, "--frames=100", "--load", save);
+        assert_string_equal(rest.output, expected);
+        assert_string_equal(rest.errors, "");
+    }
+    assert_contains(assert_exits(1, RUN_HELLO, "--load", "absent.keel").errors, "absent.keel");
+    assert_contains(assert_exits(2, RUN_HELLO, "--save", "slot.txt").errors, ".keel");
+    const char *beneath_a_file = test_format("%s/slot.keel", test_write(folder, "file", ""));
+    assert_contains(assert_exits(1, RUN_HELLO, "--frames=1", "--save", beneath_a_file).errors,
+                    folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hello_counts_its_victims),
@@ -153,6 +172,7 @@ int main(void) {
         cmocka_unit_test(the_program_sample_counts_words_and_is_packaged_by_an_installed_keel),
         cmocka_unit_test(a_built_project_is_clean_under_clangd),
         cmocka_unit_test(the_debugger_shows_names_strings_containers_and_entities),
+        cmocka_unit_test(hello_goes_on_from_a_save_in_any_format_to_the_hash_of_one_run),
     };
     return cmocka_run_group_tests(tests, install_and_move, NULL);
 }

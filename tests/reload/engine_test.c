@@ -593,6 +593,33 @@ TEST(a_game_that_uses_the_grid_reloads_even_if_its_position_is_renamed) {
     assert_true(keel_neighbours_next(&near) && keel_entity_equal(near.entity, entity));
 }
 
+TEST(a_save_outlasts_new_code_and_a_snapshot_only_new_content) {
+    KeelSnapshot *snapshot = keel_snapshot_take(world);
+    KeelString bytes = {0};
+    KeelError error;
+    assert_true(keel_game_save(engine, &(KeelSaveDesc){.bytes = &bytes}, &error));
+    uint64_t hash = keel_world_hash(world);
+    size_t count = keel_entity_count(world);
+    keel_engine_step(engine);
+    assert_string_equal(try_reload((KeelReloadDesc){.content = true}), "");
+    keel_engine_collect(engine);
+    assert_true(keel_snapshot_restore(snapshot, world, &error));
+    assert_int_equal(keel_world_hash(world), hash);
+
+    reload_to(2);
+    assert_false(keel_snapshot_restore(snapshot, world, &error));
+    assert_contains(error.cause, "reloaded");
+    keel_engine_step(engine);
+    if (!keel_game_load(engine, &(KeelLoadDesc){.bytes = &bytes}, &error)) {
+        fail_msg("%s", error.cause);
+    }
+    assert_int_equal(keel_entity_count(world), count);
+    assert_int_equal(keel_world_frame(world)->number, 0);
+    assert_true(keel_engine_step(engine));
+    keel_snapshot_free(snapshot);
+    keel_string_free(&bytes);
+}
+
 int main(void) {
     const KeelAllocator counting = {.allocate = allocate,
                                     .release = release,
@@ -630,6 +657,7 @@ int main(void) {
         RELOAD_TEST(a_library_is_not_taken_until_its_linker_closes_it),
         RELOAD_TEST(an_engine_that_did_not_ask_cannot_reload),
         RELOAD_TEST(many_reloads_leak_nothing),
+        RELOAD_TEST(a_save_outlasts_new_code_and_a_snapshot_only_new_content),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

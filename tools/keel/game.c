@@ -4,6 +4,7 @@
 
 #include <keel/core/platform/clock.h>
 #include <keel/core/platform/process.h>
+#include <keel/engine/save.h>
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@ static KeelEngineDesc describe(const KeelEngineDesc *where, const Options *optio
                                KeelErrors *errors) {
     KeelEngineDesc desc = *where;
     desc.level = options->level;
+    desc.load = options->load;
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
     desc.plugins = options->plugins.items;
@@ -60,6 +62,15 @@ static bool end_engine(KeelEngine *engine) {
     return succeeded;
 }
 
+/// A game that has failed does not replace a good save.
+static void save_game(KeelEngine *engine, const char *path) {
+    KeelError error;
+    if (path && !keel_engine_failure(engine) &&
+        !keel_game_save(engine, &(KeelSaveDesc){.path = path}, &error)) {
+        keel_engine_fail(engine, &error);
+    }
+}
+
 static bool play(const KeelEngineDesc *where, const Options *options, Trace *trace) {
     KeelErrors errors = {0};
     KeelEngineDesc desc = describe(where, options, &errors);
@@ -82,6 +93,7 @@ static bool play(const KeelEngineDesc *where, const Options *options, Trace *tra
     } else {
         run_by_the_clock(engine);
     }
+    save_game(engine, options->save);
     uint64_t hash = options->hash ? keel_world_hash(keel_engine_world(engine)) : 0;
     bool succeeded = end_engine(engine);
     if (succeeded && options->hash) {

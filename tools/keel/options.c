@@ -3,6 +3,7 @@
 #include <keel/core/number.h>
 #include <keel/core/suggest.h>
 #include <keel/core/tasks.h>
+#include <keel/serial/archive.h>
 #include <keel/serial/json.h>
 
 #include <inttypes.h>
@@ -51,6 +52,10 @@ static const Flag flags[] = {
      .help = "change a class default before anything starts; repeatable"},
     {"--language", "CODE", FLAGS_RUN, FLAG_PLUGIN, .offer = &language_offer,
      .help = "show texts in this language, such as pt_BR"},
+    {"--load", "FILE", FLAGS_RUN, FLAG_TEXT, SETS(load),
+     .help = "go on from this save, in its level"},
+    {"--save", "FILE", FLAGS_RUN, FLAG_TEXT, SETS(save),
+     .help = "save after the last frame, as .keel, .json or .xml"},
     {"--hash", "", FLAGS_RUN, FLAG_SWITCH, SETS(hash),
      .help = "end with the line \"hash <16 hex digits>\" of the world"},
     {"--unfused", "", FLAGS_RUN, FLAG_SWITCH, SETS(unfused),
@@ -250,6 +255,10 @@ static bool settle(unsigned groups, Options *options, KeelError *error) {
     }
     if (options->monolithic && options->modular) {
         return keel_fail(error, KEEL_ERROR_SYNTAX, "choose either --monolithic or --modular");
+    }
+    KeelError fault;
+    if (options->save && keel_format_of_path(options->save, &fault) == KEEL_FORMAT_AUTO) {
+        return keel_fail(error, KEEL_ERROR_SYNTAX, "--save %s: %s", options->save, fault.cause);
     }
     if (groups & FLAGS_PACKAGE) {
         options->monolithic = !options->modular;

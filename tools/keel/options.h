@@ -46,6 +46,7 @@ typedef struct Options {
     bool headless, realtime, unfused, hash;
     Count frames, threads, seed;
     const char *trace;
+    const char *load, *save;
     bool watch;
     bool debugger;
     Words without_debugger; ///< The arguments, for the run inside the debugger.

@@ -31,15 +31,16 @@ typedef struct KeelLoadDesc {
     /// References among them follow; one to an entity that the save lacks becomes null.
     bool merge;
     KeelEntities *merged; ///< If not null, a merge appends the new handles.
-    /// If not null, it gets a line for each thing that was renamed, converted, defaulted or kept
-    /// unknown. Otherwise the lines are logged.
-    KeelStrings *report;
+    /// If not null, it gets what was renamed, converted, defaulted or kept unknown, to be freed
+    /// with `keel_changes_free`. Otherwise that is logged.
+    KeelChanges *report;
 } KeelLoadDesc;
 
 /// Saves the level's id, the world, and the subsystems of the game instance and its players.
 KEEL_API bool keel_game_save(KeelEngine *engine, const KeelSaveDesc *desc, KeelError *error);
 
 /// Goes on from a save. If that is of another level, a new world takes the current one's place.
+/// It collects garbage.
 KEEL_API bool keel_game_load(KeelEngine *engine, const KeelLoadDesc *desc, KeelError *error);
 
 /// `keel_game_save` from anywhere, on any thread. `header` is copied, and may be `KEEL_NO_VALUE`.

@@ -129,6 +129,10 @@ KEEL_API void keel_world_destroy(KeelWorld *world);
 /// Tells the subsystems that play begins, once. The first frame does so if nobody has.
 KEEL_API void keel_world_begin_play(KeelWorld *world);
 
+/// In `keel_world_subsystem_begin_play`: whether a save is about to replace the world's state, so
+/// that making a new game can be skipped.
+KEEL_API bool keel_world_is_loading(const KeelWorld *world);
+
 /// Runs one frame: each phase, followed by its commands, and then the subsystems' ticks.
 KEEL_API void keel_world_step(KeelWorld *world);
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <keel/core/handles.h>
+#include <keel/object/heap_edit.h>
 #include <keel/reflect/migrate.h>
 #include <keel/reflect/value.h>
 
@@ -176,6 +177,9 @@ KEEL_API void keel_archive_take_object(KeelArchiveReader *reader, size_t section
 /// Reads the objects that have been referred to so far, and tells whether all has gone well. If
 /// not, it fills `error`, which may be null. If so, an immediate finish cannot fail.
 KEEL_API bool keel_archive_reader_check(KeelArchiveReader *reader, KeelError *error);
+
+/// The objects that the reader has made so far, in a list that the caller frees.
+KEEL_API KeelObjects keel_archive_reader_list_objects(const KeelArchiveReader *reader);
 
 /// Checks, gives existing objects their values, and frees the reader. If the check fails, it
 /// abandons the reader and returns false.

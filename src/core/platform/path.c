@@ -1,5 +1,7 @@
 #include <keel/core/platform/path.h>
 
+#include <keel/core/platform/process.h>
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,4 +82,12 @@ KeelString keel_path_of_executable(void) {
     char path[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", path, sizeof path);
     return keel_string_from(path, length > 0 && length < PATH_MAX ? (size_t)length : 0);
+}
+
+KeelString keel_path_of_user_data(void) {
+    const char *data = keel_environment_get("XDG_DATA_HOME"), *home = keel_environment_get("HOME");
+    if (data && keel_path_is_absolute(data)) {
+        return keel_string(data);
+    }
+    return home && home[0] ? keel_path_join(home, ".local/share") : keel_path_absolute(".");
 }

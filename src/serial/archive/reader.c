@@ -169,6 +169,14 @@ bool keel_archive_reader_check(KeelArchiveReader *reader, KeelError *error) {
                         "%s", reader->error.cause);
 }
 
+KeelObjects keel_archive_reader_list_objects(const KeelArchiveReader *reader) {
+    KeelObjects objects = {0};
+    for (size_t i = 0; i < reader->made.count; i++) {
+        keel_array_add(&objects, reader->objects[reader->made.items[i]]);
+    }
+    return objects;
+}
+
 static void swap_bytes(char *a, char *b, size_t size) {
     for (size_t i = 0; i < size; i++) {
         char byte = a[i];

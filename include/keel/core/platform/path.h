@@ -25,4 +25,8 @@ KEEL_API bool keel_path_is_absolute(const char *path);
 /// The absolute path of the running program; empty if the system does not tell.
 KEEL_API KeelString keel_path_of_executable(void);
 
+/// The folder in which programs keep this user's data: `$XDG_DATA_HOME`, or `~/.local/share`. For a
+/// user with no home it is the working folder.
+KEEL_API KeelString keel_path_of_user_data(void);
+
 KEEL_END_DECLARATIONS

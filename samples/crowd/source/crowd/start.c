@@ -126,6 +126,13 @@ static bool start_crowd(Crowd *crowd, City *city, KeelError *error) {
 
 KEEL_FUNCTION(override = keel_world_subsystem_begin_play)
 static void crowd_begin_play(Crowd *crowd) {
+    if (keel_world_is_loading(keel_world_of(crowd))) {
+        KeelError error = {0};
+        if (!check_files(crowd, &error)) {
+            keel_engine_fail(keel_engine_of(crowd), &error);
+        }
+        return;
+    }
     City *city = keel_world_subsystem(keel_world_of(crowd), City);
     KeelError error = {0};
     if (start_crowd(crowd, city, &error)) {
