@@ -28,6 +28,12 @@ static const KeelNode *step_to_field(Walk *walk, const char *name) {
     KeelValueSlot owner =
         keel_slot_is_polymorphic(walk->slot) ? keel_polymorphic_content(walk->slot) : walk->slot;
     const KeelProperty *property = owner.type ? keel_type_find_property(owner.type, name) : NULL;
+    const KeelProperty *holder =
+        owner.type && !property ? keel_lookup_inline_holder(owner.type, name) : NULL;
+    if (holder) {
+        owner = keel_slot_of_field(holder, owner.data);
+        property = keel_type_find_property(owner.type, name);
+    }
     if (!property) {
         walk->inherits = false;
         return NULL;

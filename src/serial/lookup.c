@@ -122,6 +122,20 @@ const KeelProperty *keel_lookup_field_quietly(const KeelType *type, const char *
     return property;
 }
 
+static const KeelProperty *find_inline_struct(const KeelType *type) {
+    const char *name = NULL;
+    for (const KeelType *base = type; base && !name; base = base->parent) {
+        name = keel_notes_meta(&base->notes, "inline");
+    }
+    const KeelProperty *holder = name ? keel_type_find_property(type, name) : NULL;
+    return holder && holder->type->kind == KEEL_KIND_STRUCT ? holder : NULL;
+}
+
+const KeelProperty *keel_lookup_inline_holder(const KeelType *type, const char *name) {
+    const KeelProperty *holder = find_inline_struct(type);
+    return holder && keel_lookup_field_quietly(holder->type, name) ? holder : NULL;
+}
+
 // What follows "there is no such name": the nearest, or else all of them if they are few.
 typedef struct Advice {
     KeelSuggestion suggestion;
@@ -157,8 +171,23 @@ const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, 
     for (size_t i = 0; i < type->property_count; i++) {
         advice_consider(&advice, type->properties[i].name);
     }
+    const KeelProperty *holder = find_inline_struct(type);
+    for (size_t i = 0; holder && i < holder->type->property_count; i++) {
+        advice_consider(&advice, holder->type->properties[i].name);
+    }
     report_with_advice(reader, type, "field", &advice, place);
     return NULL;
+}
+
+// The name as content spells it: in lower case, without the enum's `meta.prefix`, if it has that.
+static KeelString short_name_of(const KeelType *type, const KeelEnumValue *value) {
+    const char *prefix = keel_notes_meta(&type->notes, "prefix");
+    KeelString name = keel_string(value->name);
+    if (prefix && keel_string_starts_with(&name, prefix)) {
+        keel_string_remove(&name, 0, strlen(prefix));
+        keel_string_to_lower(&name);
+    }
+    return name;
 }
 
 const KeelEnumValue *keel_lookup_enum_value(KeelReader *reader, const KeelType *type,
@@ -173,9 +202,18 @@ const KeelEnumValue *keel_lookup_enum_value(KeelReader *reader, const KeelType *
         }
     }
     Advice advice = {.suggestion.wanted = name};
-    for (size_t i = 0; i < type->value_count; i++) {
-        advice_consider(&advice, type->values[i].name);
+    KeelStrings spellings = {0};
+    for (size_t i = 0; !value && i < type->value_count; i++) {
+        keel_array_add(&spellings, short_name_of(type, &type->values[i]));
+        const char *spelling = keel_string_chars(&keel_array_last(&spellings));
+        advice_consider(&advice, spelling);
+        value = strcmp(spelling, name) == 0 ? &type->values[i] : NULL;
     }
-    report_with_advice(reader, type, "value", &advice, place);
-    return NULL;
+    if (value) {
+        keel_string_free(&advice.list);
+    } else {
+        report_with_advice(reader, type, "value", &advice, place);
+    }
+    keel_strings_free(&spellings);
+    return value;
 }

@@ -18,6 +18,9 @@ const KeelType *keel_lookup_type_at(KeelReader *reader, const KeelNode *node, co
 /// The field of that name, or null. It reports nothing.
 const KeelProperty *keel_lookup_field_quietly(const KeelType *type, const char *name);
 
+/// The struct field that the type's `meta.inline` names, if `name` is one of that struct's fields.
+const KeelProperty *keel_lookup_inline_holder(const KeelType *type, const char *name);
+
 /// The field of that name.
 const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, const char *name,
                                       KeelPlace place);

@@ -41,6 +41,20 @@ static bool read_fields_with_bases(KeelReader *reader, const KeelNode *node, Kee
     return ok;
 }
 
+static bool read_inline_field(KeelReader *reader, const KeelNode *object, const KeelNode *member,
+                              const KeelProperty *holder, void *instance) {
+    const KeelProperty *property = keel_lookup_field_quietly(holder->type, member->key);
+    const KeelNode *twin = keel_node_member(keel_node_member(object, holder->name), member->key);
+    if (twin) {
+        return keel_report_repeat(&reader->report, "field", property->name,
+                                  keel_node_key_place(twin), keel_node_key_place(member));
+    }
+    return (!property->notes.was ||
+            check_named_once(reader, object, member, holder->type, property)) &&
+           keel_read_value(reader, member,
+                           keel_slot_of_field(property, (char *)instance + holder->offset));
+}
+
 bool keel_read_fields(KeelReader *reader, const KeelNode *node, const KeelType *type,
                       void *instance, const char *const *skipped_keys) {
     bool ok = true;
@@ -50,10 +64,14 @@ bool keel_read_fields(KeelReader *reader, const KeelNode *node, const KeelType *
         if (is_skipped(member->key, skipped_keys)) {
             continue;
         }
-        const KeelProperty *property =
+        const KeelProperty *property = keel_lookup_field_quietly(type, member->key);
+        const KeelProperty *holder = property ? NULL : keel_lookup_inline_holder(type, member->key);
+        if (holder) {
+            ok &= read_inline_field(reader, node, member, holder, instance);
+        } else if (!property) {
             keel_lookup_field(reader, type, member->key, keel_node_key_place(member));
-        if (!property ||
-            (property->notes.was && !check_named_once(reader, node, member, type, property))) {
+            ok = false;
+        } else if (property->notes.was && !check_named_once(reader, node, member, type, property)) {
             ok = false;
         } else if (property->notes.meta && keel_has_base(property)) {
             any_has_base = true;

@@ -272,6 +272,44 @@ TEST(an_object_that_holds_itself_is_written_up_to_the_nesting_limit) {
     keel_string_free(&text);
 }
 
+KEEL_ENUM(meta.prefix = GAIT_)
+typedef enum Gait {
+    GAIT_WALK,
+    GAIT_SLOW_TROT,
+} Gait;
+
+KEEL_STRUCT()
+typedef struct Pace {
+    Gait gait;
+    int32_t speed;
+} Pace;
+
+KEEL_STRUCT(meta.inline = pace)
+typedef struct Horse {
+    Pace pace;
+} Horse;
+
+// The first fault, or "".
+static const char *read_horse(const char *text, Horse *horse) {
+    KeelDocument *document = keel_json_parse(text, strlen(text), "a.json", NULL);
+    keel_array_clear(&errors);
+    keel_node_read(keel_document_root(document), KEEL_TYPE(Horse), horse, NULL, &errors);
+    keel_document_free(document);
+    return errors.count > 0 ? errors.items[0].cause : "";
+}
+
+TEST(a_type_can_allow_short_spellings) {
+    Horse horse = {0};
+    assert_string_equal(read_horse("{\"gait\": \"slow_trot\", \"speed\": 4}", &horse), "");
+    assert_true(horse.pace.gait == GAIT_SLOW_TROT && horse.pace.speed == 4);
+    assert_string_equal(read_horse("{\"pace\": {\"gait\": \"GAIT_WALK\"}}", &horse), "");
+    assert_true(horse.pace.gait == GAIT_WALK && horse.pace.speed == 4);
+    assert_contains(read_horse("{\"gait\": \"wakl\"}", &horse), "did you mean \"walk\"?");
+    assert_contains(read_horse("{\"sped\": 1}", &horse), "did you mean \"speed\"?");
+    assert_contains(read_horse("{\"pace\": {\"speed\": 1}, \"speed\": 2}", &horse), "\"speed\"");
+    assert_int_equal(horse.pace.speed, 4);
+}
+
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -283,6 +321,7 @@ int main(void) {
         FRESH(a_whole_number_may_have_a_point_or_an_exponent),
         FRESH(structs_keep_other_fields_and_containers_are_replaced),
         FRESH(former_names_still_work),
+        FRESH(a_type_can_allow_short_spellings),
         FRESH(each_fault_has_its_column_and_cause),
         FRESH(a_failure_reports_every_fault_and_changes_nothing),
         FRESH(errors_stop_at_the_limit),
