@@ -185,6 +185,13 @@ bool keel_function_call_named(void *object, const char *name, KeelValues argumen
     return true;
 }
 
+KeelCallable keel_function_resolve(const KeelType *type, const char *name) {
+    const KeelSlot *slot = type->kind == KEEL_KIND_CLASS
+                               ? keel_member_table_find(&type->state->slots_by_name, name)
+                               : NULL;
+    return slot ? (KeelCallable){slot->thunk, slot->context} : (KeelCallable){0};
+}
+
 static KEEL_NO_INLINE const KeelFunction *resolve_site(KeelVirtualSite *site,
                                                        const KeelType *receiver) {
     const char *dot = strrchr(site->name, '.');

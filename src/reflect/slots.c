@@ -1,6 +1,9 @@
 /// Builds each class's list of functions, and the slots through which they are called.
 #include "reflect/registry.h"
 
+/// Every change to the registry ends in a refresh, which counts it.
+static uint64_t revision;
+
 static int compare_names(const void *a, const void *b) {
     return strcmp((*(KeelFunctionEntry *const *)a)->function.name,
                   (*(KeelFunctionEntry *const *)b)->function.name);
@@ -54,7 +57,12 @@ static void rebuild_subtree(KeelTypeEntry *entry) {
     }
 }
 
+uint64_t keel_type_revision(void) {
+    return __atomic_load_n(&revision, __ATOMIC_RELAXED);
+}
+
 void keel_slots_refresh(const KeelTypeEntries *classes) {
+    __atomic_add_fetch(&revision, 1, __ATOMIC_RELAXED);
     for (size_t i = 0; i < classes->count; i++) {
         classes->items[i]->slots_are_stale = true;
     }

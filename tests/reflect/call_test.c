@@ -1,6 +1,7 @@
 #include "support/heap.h"
 
 #include <keel/core/string.h>
+#include <keel/reflect/register.h>
 
 KEEL_STRUCT()
 typedef struct Meal {
@@ -164,6 +165,20 @@ TEST(a_call_that_does_not_fit_is_refused) {
     assert_int_equal(sound, -1);
 }
 
+TEST(a_resolved_virtual_is_called_directly_until_the_revision_changes) {
+    KeelCallable speak = keel_function_resolve(KEEL_TYPE(Dog), "animal_speak");
+    int32_t volume = 2, sound = 0;
+    speak.thunk(speak.context, (void *[]){keel_object_new(root, Dog), &volume}, &sound);
+    assert_int_equal(sound, 20);
+    assert_null(keel_function_resolve(KEEL_TYPE(Animal), "animal_speak").thunk);
+    assert_null(keel_function_resolve(KEEL_TYPE(Dog), "animal_fly").thunk);
+
+    uint64_t before = keel_type_revision();
+    KeelTypeDesc flea = {.name = "Flea", .kind = KEEL_KIND_STRUCT, .flags = KEEL_TYPE_TAG};
+    assert_non_null(keel_type_register(&flea, NULL));
+    assert_true(keel_type_revision() > before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HEAP_TEST(a_function_describes_its_signature),
@@ -173,6 +188,7 @@ int main(void) {
         HEAP_TEST(pointer_parameters_reach_the_callers_values_but_never_write_defaults),
         HEAP_TEST(objects_cross_as_any_class_that_fits_or_as_null),
         HEAP_TEST(a_call_that_does_not_fit_is_refused),
+        HEAP_TEST(a_resolved_virtual_is_called_directly_until_the_revision_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

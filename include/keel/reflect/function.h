@@ -106,6 +106,16 @@ KEEL_API bool keel_function_call_named(void *object, const char *name, KeelValue
 /// Whether the class has a version of the virtual function, of its own or inherited.
 KEEL_API bool keel_type_implements(const KeelType *type, const KeelFunction *function);
 
+/// A function's code, for a caller that checks the arguments once and calls it very often.
+typedef struct KeelCallable {
+    KeelThunk *thunk; ///< Null if there is nothing to call.
+    void *context;
+} KeelCallable;
+
+/// The version that the class has of its function of that name. It is good for as long as
+/// `keel_type_revision` stays the same.
+KEEL_API KeelCallable keel_function_resolve(const KeelType *type, const char *name);
+
 /// Inside an override, the version that it replaced: `KEEL_SUPER(wolf_speak)(wolf, volume)`.
 #define KEEL_SUPER(override) ((KEEL_TYPEOF(&override))keel_super_##override())
 

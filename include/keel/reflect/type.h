@@ -154,6 +154,10 @@ KEEL_API const KeelType *keel_type_find(const char *name);
 /// container and pointer types from their spelling. Null if the spelling is malformed.
 KEEL_API const KeelType *keel_type_declare(const char *name);
 
+/// A count that grows whenever types or functions are registered, replaced or withdrawn. What is
+/// worked out from them can be kept until it does.
+KEEL_API uint64_t keel_type_revision(void);
+
 /// Makes `KEEL_TYPE(T)` work. Generated headers use it; so do types that are registered by hand.
 #define KEEL_DECLARE_TYPE(T) KEEL_DECLARE_TYPE_AS(keel_typeof_##T, #T)
 
