@@ -55,10 +55,19 @@ static void follow_new_assets(KeelEngine *engine) {
     keel_lifetimes_for_each_world(engine, rebuild_templates);
 }
 
+/// A processor's queries may follow the assets. New code has them configured again anyway.
+static void reconfigure_processors(KeelWorld *world) {
+    KeelError error;
+    if (!keel_world_refresh_processors(world, &error)) {
+        keel_error_log(&error);
+    }
+}
+
 static bool replace_content(Reload *reload) {
     if (!keel_reload_content(reload, reload->engine)) {
         return false;
     }
+    keel_lifetimes_for_each_world(reload->engine, reconfigure_processors);
     follow_new_assets(reload->engine);
     return true;
 }

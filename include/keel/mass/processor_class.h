@@ -37,7 +37,7 @@ typedef struct KeelCompositeProcessor {
 } KeelCompositeProcessor;
 
 /// Declares the queries. It is called again whenever the schedule is worked out, as when a
-/// processor joins or code is reloaded, so it should do nothing else. The world may not exist.
+/// processor joins or anything is reloaded, so it should do nothing else. The world may not exist.
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_processor_configure(KeelProcessor *processor);
 
