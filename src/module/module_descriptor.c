@@ -129,10 +129,30 @@ static void depend_on_plugins(const KeelProject *project, KeelProjectModule *mod
     }
 }
 
+static bool has_plugin(const KeelProject *project, const char *name) {
+    for (size_t index = 0; index < project->plugins.count; index++) {
+        if (strcmp(project->plugins.items[index].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_its_plugins(ProjectReader *reader, const KeelNode *root) {
+    KeelMentions wanted = keel_descriptor_names(reader, root, "with_plugins");
+    bool has_all = true;
+    for (size_t index = 0; index < wanted.count; index++) {
+        has_all &= has_plugin(reader->project, wanted.items[index].name);
+    }
+    keel_array_free(&wanted);
+    return has_all;
+}
+
 static void read_module(ProjectReader *reader, const char *folder, const char *plugin,
                         const KeelMentions *needed_plugins) {
     static const char *const keys[] = {"kind", "phase", "depends",   "private_depends",
-                                       "only", "unity", "libraries", NULL};
+                                       "only", "unity", "libraries", "with_plugins",
+                                       NULL};
     KeelProjectModule module = {.name = keel_path_name(folder), .folder = folder, .plugin = plugin};
     module.place.file = keel_descriptor_keep(reader, keel_path_join(folder, "module.json"));
     if (!keel_file_exists(module.place.file)) {
@@ -145,6 +165,9 @@ static void read_module(ProjectReader *reader, const char *folder, const char *p
     const KeelNode *root = keel_descriptor_open(reader, folder, "module.json", keys);
     if (root) {
         module.place = keel_node_place(root);
+    }
+    if (!has_its_plugins(reader, root)) {
+        return;
     }
     const KeelProjectModule *namesake = keel_project_find_module(reader->project, module.name);
     if (namesake) {

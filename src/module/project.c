@@ -54,9 +54,12 @@ static void read_parts(ProjectReader *reader, const KeelNode *root) {
     Plugins plugins = keel_plugins_read(reader, &listed);
     for (size_t index = 0; index < plugins.count; index++) {
         const Plugin *plugin = &plugins.items[index];
-        read_folder(reader, plugin->folder, plugin->name, &plugin->depends.enabled);
         keel_array_add(&reader->project->plugins,
                        (KeelProjectPlugin){plugin->name, plugin->folder, plugin->version.name});
+    }
+    for (size_t index = 0; index < plugins.count; index++) {
+        const Plugin *plugin = &plugins.items[index];
+        read_folder(reader, plugin->folder, plugin->name, &plugin->depends.enabled);
     }
     read_folder(reader, reader->folder, NULL, &listed.enabled);
     keel_module_descriptors_resolve(reader);

@@ -265,6 +265,23 @@ TEST(listing_a_plugin_neither_hastens_nor_ships_any_of_its_modules) {
     keel_project_free(project);
 }
 
+TEST(a_module_that_joins_two_plugins_is_there_only_with_both) {
+    const char *folder = project_with("{\"name\": \"p\", \"plugins\": [\"boats\"]}");
+    const char *home = test_format("%s/plugins", folder);
+    add_plugin(home, "boats", "{}");
+    add_plugin(home, "wind", "{}");
+    add_module(test_format("%s/boats", home), "sails",
+               "{\"with_plugins\": [\"wind\"], \"depends\": [\"boats\", \"wind\"]}");
+    KeelProject *project = keel_project_load(folder, NULL, NULL);
+    assert_string_equal(module_names(project), "boats ");
+    keel_project_free(project);
+
+    test_write(folder, "project.json", "{\"name\": \"p\", \"plugins\": [\"boats\", \"wind\"]}");
+    project = keel_project_load(folder, NULL, NULL);
+    assert_string_equal(module_names(project), "boats wind sails ");
+    keel_project_free(project);
+}
+
 TEST(a_disabled_plugin_is_not_even_read_and_cannot_be_needed) {
     const char *folder =
         project_with("{\"name\": \"p\", \"plugins\": [{\"name\": \"boats\", \"enabled\": true},\n"
@@ -363,6 +380,7 @@ int main(void) {
         cmocka_unit_test(a_module_gives_its_phase_use_unity_and_private_dependencies),
         cmocka_unit_test(each_fault_of_module_json_gives_its_line_and_cause),
         cmocka_unit_test(listing_a_plugin_neither_hastens_nor_ships_any_of_its_modules),
+        cmocka_unit_test(a_module_that_joins_two_plugins_is_there_only_with_both),
         cmocka_unit_test(a_disabled_plugin_is_not_even_read_and_cannot_be_needed),
         cmocka_unit_test(a_requirement_admits_the_versions_that_it_should),
         cmocka_unit_test(a_malformed_version_or_requirement_is_refused),
