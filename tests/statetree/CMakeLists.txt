@@ -2,3 +2,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
 set(sources "${PROJECT_SOURCE_DIR}/plugins/statetree/source")
 keel_add_module(statetree_plugin NAME statetree FOLDER "${sources}/statetree")
 keel_enable_warnings(statetree_plugin)
+
+# These derive from the plugin's types, so they link it as a program does.
+function(keel_add_tree_test name)
+  keel_add_test(${name} SOURCES stage.c stage.h LIBRARIES ${ARGN})
+  set_target_properties(statetree_${name}_test PROPERTIES KEEL_DEPENDS "${ARGN}")
+  _keel_link_program(statetree_${name}_test)
+  target_compile_options(statetree_${name}_test PRIVATE -Wno-missing-field-initializers)
+endfunction()
+
+keel_add_tree_test(order statetree_plugin)

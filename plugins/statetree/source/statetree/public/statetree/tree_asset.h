@@ -132,8 +132,8 @@ typedef struct KeelStateTree {
     KeelObject *compiled;
 } KeelStateTree;
 
-/// Has all the heap's trees compiled anew, after code has made or edited one. Entities follow at
-/// the next `keel_world_refresh_processors`. Call it on the engine's thread, between frames.
+/// Has the tree, and those that link it, compiled anew after code has edited it. Call it on the
+/// engine's thread, between frames. Entities run only trees that are among the heap's assets.
 KEEL_API void keel_state_tree_changed(KeelStateTree *tree);
 
 KEEL_END_DECLARATIONS

@@ -83,7 +83,8 @@ KEEL_API KEEL_NO_RETURN void keel_tree_refuse_data(const KeelTreeContext *contex
                                                    const KeelType *type);
 
 /// Private: stops the program, because the running node has not linked that access.
-KEEL_API KEEL_NO_RETURN void keel_tree_refuse_access(const KeelType *type, bool writes);
+KEEL_API KEEL_NO_RETURN void keel_tree_refuse_access(const KeelTreeContext *context,
+                                                     const KeelType *type, bool writes);
 
 /// The agent's copy of the node's `data`. It panics unless that is of this type.
 KEEL_ALWAYS_INLINE void *keel_tree_data_type(const KeelTreeContext *context, const KeelType *type) {
@@ -111,7 +112,7 @@ KEEL_ALWAYS_INLINE void *keel_tree_access(const KeelTreeContext *context, const 
         link++;
     }
     if (KEEL_UNLIKELY(link->type != type || (writes && !link->writes))) {
-        keel_tree_refuse_access(type, writes);
+        keel_tree_refuse_access(context, type, writes);
     }
     return keel_tree_cell(context, link->column);
 }
@@ -142,7 +143,8 @@ KEEL_API double keel_tree_roll(KeelTreeContext *context);
 KEEL_FUNCTION()
 KEEL_API void keel_tree_wake_in(KeelTreeContext *context, double seconds);
 
-/// The first of this tick's events whose tag is `tag` or lies below it, borrowed; or null.
+/// The first of this tick's events whose tag is `tag` or lies below it, or null. It lasts until
+/// the node returns or raises another.
 KEEL_API const KeelTreeEvent *keel_tree_find_event(const KeelTreeContext *context,
                                                    KeelGameplayTag tag);
 

@@ -36,8 +36,8 @@ KEEL_CLASS(default.manual = true)
 typedef struct KeelTreeProcessor {
     KeelProcessor base;
     /// Keel's own: what it knows of each tree.
-    KEEL_PROPERTY(transient, hidden)
-    KEEL_ARRAY(KeelObject *) lanes;
+    KEEL_PROPERTY(ignore)
+    struct KeelTreeLanes *lanes;
 } KeelTreeProcessor;
 
 /// Queues a copy of an event for an entity's tree, and wakes it. It is for the engine's thread,

@@ -1,0 +1,48 @@
+#include "tick.h"
+
+void keel_tree_tick_with_care(Run *run) {
+    KeelTreeAgent *agent = run->agent;
+    if (agent->flags & HAS_ENDED) {
+        return;
+    }
+    size_t waiting = keel_tree_memory(run)->events.count;
+    run->event_count = waiting < KEEL_TREE_MAX_EVENTS ? waiting : KEEL_TREE_MAX_EVENTS;
+    const TreeState *leaf = keel_tree_leaf(run);
+    for (size_t i = 0; i < leaf->ticked.count; i++) {
+        const TreeNode *node = leaf->ticked.items[i];
+        if (keel_tree_tenant(run, node)->status == KEEL_TREE_RUNNING) {
+            keel_tree_tick_node(run, node);
+        }
+    }
+    keel_tree_settle(run, 0);
+    keel_tree_drop_events(agent, run->event_count);
+    run->event_count = 0;
+    run->spent_events = 0;
+}
+
+static bool runs_every_frame(const Run *run) {
+    const TreeState *leaf = keel_tree_leaf(run);
+    for (size_t i = 0; leaf->every_frame && i < leaf->chain.count; i++) {
+        const TreeNode *node = leaf->chain.items[i];
+        if (node->every_frame && keel_tree_tenant(run, node)->status == KEEL_TREE_RUNNING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double keel_tree_next_wake(const Run *run) {
+    uint32_t flags = run->agent->flags;
+    if (flags & HAS_ENDED) {
+        return INFINITY;
+    }
+    if ((flags & (HAS_EVENTS | HAS_COMPLETED)) || runs_every_frame(run)) {
+        return 0;
+    }
+    const KeelTreeMemory *memory = keel_tree_memory(run);
+    double wake = run->wake;
+    for (size_t i = 0; i < memory->delays.count; i++) {
+        wake = fmin(wake, memory->delays.items[i].due - run->context.time);
+    }
+    return wake;
+}
