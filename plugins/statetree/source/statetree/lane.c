@@ -28,7 +28,6 @@ static KeelTerm term_of(Need need, const KeelType *type) {
 void keel_tree_lane_configure(Lane *lane, KeelTreeProcessor *processor) {
     static const char *const signals[] = {KEEL_TREE_SIGNAL, ALARM_SIGNAL, NULL};
     const Program *program = keel_tree_program(lane->tree);
-    const KeelWorld *world = keel_world_of(processor);
     keel_array_clear(&lane->needs);
     if (keel_tree_check_program(program, NULL)) {
         keel_array_append(&lane->needs, program->needs.items, program->needs.count);
@@ -38,7 +37,7 @@ void keel_tree_lane_configure(Lane *lane, KeelTreeProcessor *processor) {
     KeelQueryDesc desc = {{terms, 3}, .chunk_filter = runs_this_tree, .context = lane};
     for (size_t i = 0; i < lane->needs.count; i++) {
         Need need = lane->needs.items[i];
-        const KeelType *type = keel_tree_needed_type(need, world && world->state ? world : NULL);
+        const KeelType *type = keel_tree_needed_type(need, keel_processor_position_type(processor));
         if (keel_tree_is_mass_type(type)) {
             terms[desc.terms.count++] = term_of(need, type);
         }
@@ -218,7 +217,7 @@ static bool declares(const Lane *lane, const Needs *needs) {
 static void find_types(Pass *pass) {
     for (size_t i = 0; i < pass->program->needs.count; i++) {
         Need need = pass->program->needs.items[i];
-        const KeelType *type = keel_tree_needed_type(need, pass->world);
+        const KeelType *type = keel_tree_needed_type(need, keel_world_position_type(pass->world));
         bool exists = !need.is_elsewhere && keel_tree_is_mass_type(type) &&
                       (type == need.type || keel_position_layout(type, &pass->position, NULL));
         pass->types[i] = exists ? type : NULL;

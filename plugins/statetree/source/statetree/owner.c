@@ -12,10 +12,8 @@ bool keel_tree_check_program(const Program *program, KeelError *error) {
                      keel_string_chars(&problem->cause));
 }
 
-const KeelType *keel_tree_needed_type(Need need, const KeelWorld *world) {
-    const KeelType *position =
-        need.type == KEEL_TYPE(KeelPoint) && world ? keel_world_position_type(world) : NULL;
-    return position ? position : need.type;
+const KeelType *keel_tree_needed_type(Need need, const KeelType *position) {
+    return need.type == KEEL_TYPE(KeelPoint) && position ? position : need.type;
 }
 
 static void *find_in_owner(const KeelTreeOwner *owner, const KeelType *type) {
@@ -53,9 +51,11 @@ static void *find_value(const Run *run, const KeelTreeOwner *owner, const KeelTy
 
 bool keel_tree_gather(Run *run, const KeelTreeOwner *owner, KeelError *error) {
     const Program *program = run->program;
+    const KeelWorld *world = run->context.world;
+    const KeelType *position = world ? keel_world_position_type(world) : NULL;
     for (size_t i = 0; i < program->needs.count; i++) {
         Need need = program->needs.items[i];
-        const KeelType *type = keel_tree_needed_type(need, run->context.world);
+        const KeelType *type = keel_tree_needed_type(need, position);
         void *value = need.is_elsewhere ? NULL : find_value(run, owner, type, need.writes);
         if (!value && need.is_required) {
             return keel_fail(error, KEEL_ERROR_NOT_FOUND,

@@ -10,5 +10,5 @@ bool keel_tree_gather(Run *run, const KeelTreeOwner *owner, KeelError *error);
 /// Fails, with the first problem, unless the program can run.
 bool keel_tree_check_program(const Program *program, KeelError *error);
 
-/// The type that a need stands for in a world, which may be null.
-const KeelType *keel_tree_needed_type(Need need, const KeelWorld *world);
+/// The type that a need stands for, given a world's position fragment or null.
+const KeelType *keel_tree_needed_type(Need need, const KeelType *position);

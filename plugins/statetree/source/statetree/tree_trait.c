@@ -73,14 +73,13 @@ static void wake_in_edited_tree(KeelEntity entity, const KeelTreeAgent *agent,
     }
 }
 
-/// A load replaces the whole world, so what the old tasks would give back is replaced too.
 KEEL_OBSERVER(remove = KeelTreeAgent)
 static void stop_tree(KeelEntity entity, KeelTreeAgent *agent, const KeelWorld *world,
                       KeelRandom *random, KeelCommands *commands, KeelCause cause) {
     if (cause == KEEL_CAUSE_GAMEPLAY && keel_entity_has(world, entity, KeelTreeAsleep)) {
         keel_commands_remove(commands, entity, KeelTreeAsleep);
     }
-    if (cause == KEEL_CAUSE_LOAD || keel_tree_status(agent) != KEEL_TREE_RUNNING) {
+    if (keel_tree_status(agent) != KEEL_TREE_RUNNING) {
         return;
     }
     Run run;

@@ -1,0 +1,34 @@
+/// The task that joins trees to items. It exists only where both plugins are enabled.
+#pragma once
+
+#include <items.h>
+#include <statetree.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// The event that an agent gets once it has used an item.
+#define KEEL_TREE_ITEM_USED "Item.Use.Succeeded"
+
+/// The event that it gets if the item's effects were refused, or the item was gone by then.
+#define KEEL_TREE_ITEM_REFUSED "Item.Use.Failed"
+
+/// The instance data of `KeelTreeUseItem`.
+KEEL_STRUCT()
+typedef struct KeelTreeUseItemData {
+    KeelItemDefinition *item;
+} KeelTreeUseItemData;
+
+/// Consumes one item of the agent's `KeelInventory`, and fails if there is none or it is refused.
+///
+/// An entity does so among the phase's commands, and the task finishes on the next tick.
+KEEL_CLASS(meta.read = KeelInventory)
+typedef struct KeelTreeUseItem {
+    KeelTreeTask base;
+    /// In place of `item`: the first consumable that has this tag.
+    KeelGameplayTag tag;
+    KeelTreeUseItemData data;
+} KeelTreeUseItem;
+
+KEEL_END_DECLARATIONS
+
+#include "statetree_items.gen.h"
