@@ -56,6 +56,7 @@
 #include <keel/subsystem/subsystem.h>
 
 #include <keel/mass/batch.h>
+#include <keel/mass/census.h>
 #include <keel/mass/commands.h>
 #include <keel/mass/config.h>
 #include <keel/mass/entity.h>
@@ -81,3 +82,4 @@
 #include <keel/engine/reload.h>
 #include <keel/engine/save.h>
 #include <keel/engine/spawner.h>
+#include <keel/engine/tools.h>

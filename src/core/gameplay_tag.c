@@ -90,6 +90,16 @@ KeelGameplayTag keel_gameplay_tag_find(const char *text) {
     return keel_gameplay_tag_is_valid(tag) ? tag : (KeelGameplayTag){0};
 }
 
+KeelGameplayTags keel_gameplay_tag_list_all(void) {
+    KeelGameplayTags tags = {0};
+    for (uint32_t index = 1; index <= keel_name_count(); index++) {
+        if (link_of(index)) {
+            keel_array_add(&tags, (KeelGameplayTag){{index}});
+        }
+    }
+    return tags;
+}
+
 bool keel_gameplay_tag_is_valid(KeelGameplayTag tag) {
     return link_of(tag.name.index) != 0;
 }

@@ -3,6 +3,7 @@
 #include "engine/level_change.h"
 #include "engine/lifetimes.h"
 #include "engine/module_change.h"
+#include "engine/project_content.h"
 #include "engine/reloader.h"
 #include "engine/save_load.h"
 #include "mass/world_check.h"
@@ -11,7 +12,6 @@
 #include <keel/core/suggest.h>
 #include <keel/module/module_reload.h>
 #include <keel/object/heap.h>
-#include <keel/serial/content.h>
 
 #include <math.h>
 
@@ -48,7 +48,8 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
         .position = desc->position,
         .profiler = desc->profiler,
     };
-    state->headless = desc->headless;
+    state->without_game = desc->without_game;
+    state->headless = desc->headless || desc->without_game;
     state->time_scale = 1;
     state->max_frames_per_tick =
         desc->max_frames_per_tick ? desc->max_frames_per_tick : DEFAULT_MAX_FRAMES_PER_TICK;
@@ -86,21 +87,9 @@ static bool load_code(Start *start) {
     return true;
 }
 
-static bool load_content(Start *start) {
-    const KeelProject *project = start->engine->state->project;
-    KEEL_ARRAY(const char *) folders = {0};
-    for (size_t i = 0; project && i < project->content_folders.count; i++) {
-        keel_array_add(&folders, keel_string_chars(&project->content_folders.items[i]));
-    }
-    KeelContentDesc content = {.outer = start->engine,
-                               .folders = folders.items,
-                               .folder_count = folders.count,
-                               .defaults = project ? project->defaults : NULL,
-                               .settings = start->desc->settings,
-                               .setting_count = start->desc->setting_count};
-    bool ok = keel_content_load(&content, &start->errors);
-    keel_array_free(&folders);
-    return ok;
+static bool load_content(Start *start, const KeelProject *project, KeelErrors *errors) {
+    return keel_project_load_content(project, &start->engine->state->settings,
+                                     (KeelContentDesc){.outer = start->engine}, errors);
 }
 
 static bool check_position(Start *start) {
@@ -145,7 +134,13 @@ static bool load(Start *start) {
         return false;
     }
     bool has_position = check_position(start); // Levels are checked against it.
-    return load_content(start) && find_level(start) && has_position;
+    const KeelProject *project = start->engine->state->project;
+    if (start->desc->without_game) {
+        // An editor must open, so that the errors can be mended in it.
+        return (load_content(start, project, NULL) || load_content(start, NULL, &start->errors)) &&
+               has_position;
+    }
+    return load_content(start, project, &start->errors) && find_level(start) && has_position;
 }
 
 static bool resume_game(KeelEngine *engine, const char *path, const KeelLevel *level,
@@ -158,6 +153,9 @@ static bool start_game(KeelEngine *engine, const KeelLevel *level, const char *s
                        KeelError *error) {
     keel_lifetimes_start_engine(engine);
     keel_module_change_complete(engine);
+    if (engine->state->without_game) {
+        return keel_engine_is_sound(engine, error);
+    }
     if (!keel_engine_is_sound(engine, error) ||
         !keel_world_check_traits(engine, &engine->state->world_desc, error)) {
         return false;

@@ -49,6 +49,8 @@ typedef struct KeelEngineState {
     bool stresses_collector;
     atomic_bool is_collection_requested;
 
+    bool is_between_ticks; ///< The listeners of that event are being called.
+    bool without_game;
     bool headless, paused;
     uint32_t requested_steps;
     double time_scale;

@@ -72,6 +72,9 @@ void keel_level_close(KeelEngine *engine) {
 }
 
 bool keel_level_change(KeelEngine *engine, const KeelLevel *level, KeelError *error) {
+    if (engine->state->without_game) {
+        return keel_fail(error, KEEL_ERROR_INVALID, "an engine without a game opens no level");
+    }
     Engine *state = engine->state;
     if (!keel_world_check(state->game, &state->world_desc, NULL, error)) {
         return false;

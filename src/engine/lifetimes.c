@@ -42,7 +42,9 @@ void keel_lifetimes_tick(KeelEngine *engine) {
     float seconds = (float)state->world_desc.frame_seconds;
     keel_subsystems_tick(&state->subsystems, seconds);
     keel_subsystems_tick(&state->editor_subsystems, seconds);
-    keel_game_instance_tick(state->game, seconds);
+    if (state->game) {
+        keel_game_instance_tick(state->game, seconds);
+    }
 }
 
 void keel_lifetimes_end(KeelEngine *engine) {

@@ -2,37 +2,23 @@
 
 #include "engine/between_frames.h"
 #include "engine/lifetimes.h"
+#include "engine/project_content.h"
 #include "engine/reload_state.h"
 
 #include <keel/core/log.h>
 #include <keel/core/platform/clock.h>
+#include <keel/engine/tools.h>
 #include <keel/mass/commands.h>
 #include <keel/mass/entity.h>
 #include <keel/mass/snapshot.h>
 #include <keel/mass/world_migrate.h>
 #include <keel/object/collector.h>
 #include <keel/object/heap_migrate.h>
-#include <keel/serial/content.h>
 
 bool keel_reload_content(Reload *reload, KeelEngine *engine) {
-    const KeelStrings *paths = &reload->project->content_folders;
-    const KeelStrings *settings = &reload->engine->state->settings;
-    KEEL_ARRAY(const char *) texts = {0};
-    for (size_t i = 0; i < paths->count + settings->count; i++) {
-        keel_array_add(&texts,
-                       keel_string_chars(i < paths->count ? &paths->items[i]
-                                                          : &settings->items[i - paths->count]));
-    }
-    KeelContentDesc content = {.outer = engine,
-                               .folders = texts.items,
-                               .folder_count = paths->count,
-                               .defaults = reload->project->defaults,
-                               .settings = texts.items ? texts.items + paths->count : NULL,
-                               .setting_count = settings->count,
-                               .replace = true};
-    bool ok = keel_content_load(&content, &reload->errors);
-    keel_array_free(&texts);
-    return ok;
+    return keel_project_load_content(reload->project, &reload->engine->state->settings,
+                                     (KeelContentDesc){.outer = engine, .replace = true},
+                                     &reload->errors);
 }
 
 /// At once, for the entities that are already there need the processors that their traits now name.
@@ -204,11 +190,7 @@ static bool perform(Reload *reload, const KeelReloadDesc *desc) {
     if (!has_code && !desc->content) {
         return true;
     }
-    // The working folder may have changed since the start.
-    KeelProjectDesc project = state->project->origin;
-    project.folder = state->reloader->project.chars;
-    project.engine_plugins = state->reloader->engine_plugins.chars;
-    reload->project = keel_project_open(&project, &reload->errors);
+    reload->project = keel_project_reopen(state, &reload->errors);
     return reload->project && (has_code ? replace_code(reload) : replace_content(reload));
 }
 
@@ -255,4 +237,23 @@ bool keel_engine_reload(KeelEngine *engine, const KeelReloadDesc *desc, KeelErro
     bool ok = keel_reload_run(engine, desc, errors);
     keel_engine_leave(engine);
     return ok;
+}
+
+bool keel_engine_reload_content(KeelEngine *engine, KeelErrors *errors) {
+    keel_engine_enter(engine, __func__);
+    Reload reload = {.engine = engine};
+    reload.project = keel_project_reopen(engine->state, &reload.errors);
+    bool ok = reload.project && replace_content(&reload);
+    if (errors) {
+        keel_array_append(errors, reload.errors.items, reload.errors.count);
+    }
+    free_reload(&reload);
+    keel_engine_leave(engine);
+    return ok;
+}
+
+void keel_engine_notify_assets_changed(KeelEngine *engine) {
+    keel_engine_enter(engine, __func__);
+    follow_new_assets(engine);
+    keel_engine_leave(engine);
 }

@@ -1,6 +1,6 @@
-#include "engine/between_frames.h"
 #include "engine/lifetimes.h"
 #include "engine/reload_state.h"
+#include "engine/stand_in.h"
 
 #include <keel/core/memory.h>
 #include <keel/mass/world_migrate.h>
@@ -146,32 +146,19 @@ static bool follow_position(Reload *reload, KeelMigration *migration, KeelWorldD
 }
 
 bool keel_reload_try_code(Reload *reload) {
-    const Engine *state = reload->engine->state;
-    // It is an engine as validators and processors first meet one: with no world or subsystem.
-    Engine starting = {.project = state->project,
-                       .modules = state->modules,
-                       .tasks = state->tasks,
-                       .world_desc = state->world_desc,
-                       .is_busy = true};
-    KeelEngine *stand_in = keel_heap_create(KEEL_TYPE(KeelEngine));
-    stand_in->state = &starting;
-    for (size_t i = 0; i < keel_modules_count(state->modules); i++) {
-        if (keel_heap_admits(reload->engine, keel_modules_at(state->modules, i))) {
-            keel_heap_admit(stand_in, keel_modules_at(state->modules, i));
-        }
-    }
+    StandIn stand_in;
+    keel_stand_in_start(&stand_in, reload->engine);
     KeelMigration *migration = keel_migration_create(reload->schema);
-    bool ok = follow_position(reload, migration, &starting.world_desc) &&
-              keel_reload_content(reload, stand_in);
+    bool ok = follow_position(reload, migration, &stand_in.state.world_desc) &&
+              keel_reload_content(reload, stand_in.engine);
     KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelError error;
     for (size_t i = 0; ok && i < worlds.count; i++) {
-        ok = keel_world_try_schedule(worlds.items[i], migration, stand_in, &error) ||
+        ok = keel_world_try_schedule(worlds.items[i], migration, stand_in.engine, &error) ||
              keel_reload_refuse(reload, &error);
     }
     keel_array_free(&worlds);
     keel_migration_free(migration);
-    keel_heap_destroy(stand_in);
-    keel_requests_free(&starting.requests);
-    return ok && (!starting.failed || keel_reload_refuse(reload, &starting.failure));
+    keel_stand_in_end(&stand_in);
+    return ok && (!stand_in.state.failed || keel_reload_refuse(reload, &stand_in.state.failure));
 }

@@ -13,7 +13,9 @@ static bool is_running(const Engine *state) {
 }
 
 static void run_frame(KeelEngine *engine) {
-    keel_world_step(engine->state->world);
+    if (!engine->state->without_game) {
+        keel_world_step(engine->state->world);
+    }
     keel_lifetimes_tick(engine);
     engine->state->frame_count++;
     keel_between_frames(engine);
@@ -50,8 +52,11 @@ static void run_phases(KeelEngine *engine, double seconds, Frames frames) {
 static bool run(KeelEngine *engine, double seconds, Frames frames, const char *call) {
     Engine *state = engine->state;
     keel_engine_enter(engine, call);
-    if (is_running(state)) {
+    // A listener of `between_ticks` must not have its own code replaced under it.
+    if (is_running(state) && !state->is_between_ticks) {
         keel_reloader_poll(engine);
+    }
+    if (is_running(state)) {
         // The host's requests, and those of a paused game, wait for no frame.
         keel_between_frames(engine);
     }
@@ -60,6 +65,15 @@ static bool run(KeelEngine *engine, double seconds, Frames frames, const char *c
     }
     keel_engine_leave(engine);
     return is_running(state);
+}
+
+static void announce_between_ticks(KeelEngine *engine) {
+    Engine *state = engine->state;
+    if (!state->is_between_ticks && !state->is_busy && is_running(state)) {
+        state->is_between_ticks = true;
+        keel_broadcast_value(&engine->between_ticks, KEEL_NO_VALUE);
+        state->is_between_ticks = false;
+    }
 }
 
 static uint32_t take_due_frames(Engine *state, double seconds) {
@@ -77,10 +91,12 @@ static uint32_t take_due_frames(Engine *state, double seconds) {
 
 bool keel_engine_tick(KeelEngine *engine, double seconds) {
     KEEL_REQUIRE(seconds >= 0, "keel_engine_tick: %g seconds cannot pass", seconds);
+    announce_between_ticks(engine);
     return run(engine, seconds, (Frames){take_due_frames(engine->state, seconds), true}, __func__);
 }
 
 bool keel_engine_step(KeelEngine *engine) {
+    announce_between_ticks(engine);
     return run(engine, keel_engine_frame_seconds(engine), (Frames){1, false}, __func__);
 }
 

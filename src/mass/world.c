@@ -323,6 +323,10 @@ const KeelFrame *keel_world_frame(const KeelWorld *world) {
     return &keel_world_state(world, "keel_world_frame")->frame;
 }
 
+void keel_world_set_profiler(KeelWorld *world, KeelProfiler profiler) {
+    keel_world_idle_state(world, __func__)->desc.profiler = profiler;
+}
+
 uint32_t keel_world_runs_on(const KeelWorld *world) {
     return keel_world_state(world, "keel_world_runs_on")->desc.runs_on;
 }

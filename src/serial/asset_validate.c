@@ -17,7 +17,7 @@ typedef struct Walk {
 static const KeelNode *find_member(const KeelNode *object, const KeelType *type,
                                    const KeelProperty *property) {
     for (uint32_t i = 0; object->kind == KEEL_NODE_OBJECT && i < object->count; i++) {
-        if (keel_lookup_field_quietly(type, object->items[i].key) == property) {
+        if (keel_content_find_field(type, object->items[i].key) == property) {
             return &object->items[i];
         }
     }

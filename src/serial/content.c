@@ -4,6 +4,7 @@
 #include "serial/class_defaults.h"
 #include "serial/content_files.h"
 #include "serial/former_assets.h"
+#include "serial/spelling.h"
 
 static void apply_defaults(KeelReader *reader, const KeelContentDesc *desc,
                            KeelFormerDefaults *former) {
@@ -89,6 +90,8 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     bool ok = reader.report.errors.count == 0;
     if (ok) {
         add_assets(&batch);
+    }
+    if (ok || desc->keeps_faulty) {
         visit_sources(&batch, desc);
     } else {
         keel_defaults_restore(&former);
@@ -103,4 +106,8 @@ bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors) {
     keel_batch_free(&batch);
     keel_content_files_free(&files);
     return ok;
+}
+
+bool keel_content_spells_as_key(const KeelType *type) {
+    return keel_is_spelt_as_key(type);
 }

@@ -53,12 +53,63 @@ static void report_as_it_is(KeelReader *reader, const KeelError *error) {
     keel_report_error(&reader->report, error, (KeelPlace){error->file, error->line, error->column});
 }
 
+static const KeelContentDraft *find_draft(const KeelContentDesc *desc, const char *path) {
+    const KeelContentDraft *found = NULL;
+    KeelString wanted = desc->draft_count ? keel_path_absolute(path) : (KeelString){0};
+    for (size_t i = 0; !found && i < desc->draft_count; i++) {
+        KeelString drafted = keel_path_absolute(desc->drafts[i].path);
+        found = keel_string_equal(&drafted, &wanted) ? &desc->drafts[i] : NULL;
+        keel_string_free(&drafted);
+    }
+    keel_string_free(&wanted);
+    return found;
+}
+
+// What follows `folder` in `path`, for the caller to free; empty if it lies elsewhere.
+static KeelString path_below(const char *folder, const char *path) {
+    KeelString prefix = keel_path_absolute(folder), rest = keel_path_absolute(path);
+    keel_string_append_char(&prefix, '/');
+    keel_string_remove(&rest, 0,
+                       keel_string_starts_with(&rest, prefix.chars) ? prefix.length : SIZE_MAX);
+    keel_string_free(&prefix);
+    return rest;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return keel_string_compare(left, right);
+}
+
+static void add_new_drafts(const KeelContentDesc *desc, const char *folder, KeelStrings *paths) {
+    for (size_t i = 0; i < desc->draft_count; i++) {
+        KeelString name = path_below(folder, desc->drafts[i].path);
+        if (name.length > 0 && !keel_file_exists(desc->drafts[i].path)) {
+            keel_array_add(paths, keel_path_join(folder, name.chars));
+            keel_array_sort(paths, compare_paths);
+        }
+        keel_string_free(&name);
+    }
+}
+
+static bool is_in_a_folder(const KeelContentDesc *desc, const char *path) {
+    bool found = false;
+    for (size_t i = 0; !found && i < desc->folder_count; i++) {
+        KeelString name = path_below(desc->folders[i], path);
+        found = name.length > 0;
+        keel_string_free(&name);
+    }
+    return found;
+}
+
 static void open_file(KeelReader *reader, const KeelContentDesc *desc, const char *path,
                       size_t layer, KeelContentFiles *files) {
     Format format = keel_content_is_file(path) ? format_by_name(path) : format_by_contents(path);
     KeelError error = {0};
     KeelContentFile file = {.layer = layer};
-    if (format == FORMAT_BAKED) {
+    const KeelContentDraft *draft = find_draft(desc, path);
+    if (draft) {
+        file.document =
+            keel_json_parse(keel_string_chars(&draft->text), draft->text.length, path, &error);
+    } else if (format == FORMAT_BAKED) {
         file.baked = keel_baked_open(path, &error);
     } else if (format == FORMAT_PO) {
         // Each plugin may have its own pl.po.
@@ -88,6 +139,7 @@ KeelContentFiles keel_content_files_open(KeelReader *reader, const KeelContentDe
         if (keel_folder_exists(folder) && !keel_folder_find_files(folder, NULL, &paths, &error)) {
             report_as_it_is(reader, &error);
         }
+        add_new_drafts(desc, folder, &paths);
         for (size_t i = 0; i < paths.count; i++) {
             if (keel_content_is_file(paths.items[i].chars)) {
                 open_file(reader, desc, paths.items[i].chars, layer, &files);
@@ -97,6 +149,12 @@ KeelContentFiles keel_content_files_open(KeelReader *reader, const KeelContentDe
     }
     for (size_t i = 0; i < desc->file_count; i++) {
         open_file(reader, desc, desc->files[i], desc->folder_count + i, &files);
+    }
+    for (size_t i = 0; i < desc->draft_count; i++) {
+        if (!is_in_a_folder(desc, desc->drafts[i].path)) {
+            open_file(reader, desc, desc->drafts[i].path, desc->folder_count + desc->file_count,
+                      &files);
+        }
     }
     return files;
 }

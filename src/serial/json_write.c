@@ -159,3 +159,20 @@ void keel_json_write_double(KeelJsonWriter *writer, double value) {
         keel_json_write_string(writer, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
     }
 }
+
+void keel_json_write_node(KeelJsonWriter *writer, const KeelNode *node) {
+    if (node->kind == KEEL_NODE_STRING) {
+        keel_json_write_bytes(writer, node->text, node->count);
+    } else if (node->kind != KEEL_NODE_ARRAY && node->kind != KEEL_NODE_OBJECT) {
+        write_word(writer, node->text);
+    } else {
+        begin(writer, node->kind == KEEL_NODE_ARRAY ? '[' : '{');
+        for (uint32_t i = 0; i < node->count; i++) {
+            if (node->kind == KEEL_NODE_OBJECT) {
+                keel_json_write_key(writer, node->items[i].key);
+            }
+            keel_json_write_node(writer, &node->items[i]);
+        }
+        keel_json_end(writer);
+    }
+}

@@ -2,6 +2,7 @@
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
+#include <keel/serial/content.h>
 
 #include <string.h>
 
@@ -38,7 +39,7 @@ static const KeelType *find_named_or_renamed(const char *name) {
 }
 
 // A project's names, former ones too, hide the short names of Keel's types.
-static const KeelType *find_type(const char *name) {
+const KeelType *keel_content_find_type(const char *name) {
     const KeelType *type = find_named_or_renamed(name);
     if (type) {
         return type;
@@ -52,7 +53,7 @@ static const KeelType *find_type(const char *name) {
 const KeelType *keel_lookup_type_quietly(KeelReader *reader, const char *name) {
     const KeelType **known = keel_map_find_or_add(&reader->types, keel_string_borrow(name));
     if (!*known) {
-        *known = find_type(name);
+        *known = keel_content_find_type(name);
     }
     return *known;
 }
@@ -112,7 +113,7 @@ const KeelType *keel_lookup_type_at(KeelReader *reader, const KeelNode *node,
     return keel_lookup_type(reader, name, base, keel_node_place(node));
 }
 
-const KeelProperty *keel_lookup_field_quietly(const KeelType *type, const char *name) {
+const KeelProperty *keel_content_find_field(const KeelType *type, const char *name) {
     const KeelProperty *property = keel_type_find_property(type, name);
     for (size_t i = 0; !property && i < type->property_count; i++) {
         if (was_named(&type->properties[i].notes, name)) {
@@ -133,7 +134,7 @@ static const KeelProperty *find_inline_struct(const KeelType *type) {
 
 const KeelProperty *keel_lookup_inline_holder(const KeelType *type, const char *name) {
     const KeelProperty *holder = find_inline_struct(type);
-    return holder && keel_lookup_field_quietly(holder->type, name) ? holder : NULL;
+    return holder && keel_content_find_field(holder->type, name) ? holder : NULL;
 }
 
 // What follows "there is no such name": the nearest, or else all of them if they are few.
@@ -163,7 +164,7 @@ static void report_with_advice(KeelReader *reader, const KeelType *type, const c
 
 const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, const char *name,
                                       KeelPlace place) {
-    const KeelProperty *property = keel_lookup_field_quietly(type, name);
+    const KeelProperty *property = keel_content_find_field(type, name);
     if (property) {
         return property;
     }

@@ -5,6 +5,8 @@
 
 #include "serial/reader.h"
 
+#include <keel/serial/content.h>
+
 /// The type that `name` spells, or null. It reports nothing.
 const KeelType *keel_lookup_type_quietly(KeelReader *reader, const char *name);
 
@@ -14,9 +16,6 @@ const KeelType *keel_lookup_type(KeelReader *reader, const char *name, const Kee
 
 /// Like `keel_lookup_type`, for the name that a node holds.
 const KeelType *keel_lookup_type_at(KeelReader *reader, const KeelNode *node, const KeelType *base);
-
-/// The field of that name, or null. It reports nothing.
-const KeelProperty *keel_lookup_field_quietly(const KeelType *type, const char *name);
 
 /// The struct field that the type's `meta.inline` names, if `name` is one of that struct's fields.
 const KeelProperty *keel_lookup_inline_holder(const KeelType *type, const char *name);

@@ -19,7 +19,7 @@ static bool is_skipped(const char *key, const char *const *skipped_keys) {
 static bool check_named_once(KeelReader *reader, const KeelNode *object, const KeelNode *member,
                              const KeelType *type, const KeelProperty *property) {
     for (const KeelNode *other = object->items; other < member; other++) {
-        if (keel_lookup_field_quietly(type, other->key) == property) {
+        if (keel_content_find_field(type, other->key) == property) {
             return keel_report_repeat(&reader->report, "field", property->name,
                                       keel_node_key_place(other), keel_node_key_place(member));
         }
@@ -32,7 +32,7 @@ static bool read_fields_with_bases(KeelReader *reader, const KeelNode *node, Kee
     bool ok = true;
     for (uint32_t i = 0; i < node->count; i++) {
         const KeelNode *member = &node->items[i];
-        const KeelProperty *property = keel_lookup_field_quietly(owner.type, member->key);
+        const KeelProperty *property = keel_content_find_field(owner.type, member->key);
         if (property && keel_has_base(property) && !is_skipped(member->key, skipped_keys)) {
             ok &=
                 keel_read_merged(reader, member, keel_slot_of_field(property, owner.data), &owner);
@@ -43,7 +43,7 @@ static bool read_fields_with_bases(KeelReader *reader, const KeelNode *node, Kee
 
 static bool read_inline_field(KeelReader *reader, const KeelNode *object, const KeelNode *member,
                               const KeelProperty *holder, void *instance) {
-    const KeelProperty *property = keel_lookup_field_quietly(holder->type, member->key);
+    const KeelProperty *property = keel_content_find_field(holder->type, member->key);
     const KeelNode *twin = keel_node_member(keel_node_member(object, holder->name), member->key);
     if (twin) {
         return keel_report_repeat(&reader->report, "field", property->name,
@@ -64,7 +64,7 @@ bool keel_read_fields(KeelReader *reader, const KeelNode *node, const KeelType *
         if (is_skipped(member->key, skipped_keys)) {
             continue;
         }
-        const KeelProperty *property = keel_lookup_field_quietly(type, member->key);
+        const KeelProperty *property = keel_content_find_field(type, member->key);
         const KeelProperty *holder = property ? NULL : keel_lookup_inline_holder(type, member->key);
         if (holder) {
             ok &= read_inline_field(reader, node, member, holder, instance);

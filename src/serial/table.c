@@ -75,11 +75,11 @@ static bool is_spelling_of(const char *key, const char *name) {
 static const KeelProperty *find_field(const Table *table, const KeelType *type, size_t column) {
     const char *key = keel_string_chars(&table->columns.items[column].key);
     const KeelProperty *property =
-        keel_lookup_field_quietly(type, cell_at(&table->rows.items[0], column)->chars);
+        keel_content_find_field(type, cell_at(&table->rows.items[0], column)->chars);
     for (size_t i = 0; !property && i < type->property_count; i++) {
         property = is_spelling_of(key, type->properties[i].name) ? &type->properties[i] : NULL;
     }
-    return property ? property : keel_lookup_field_quietly(type, key);
+    return property ? property : keel_content_find_field(type, key);
 }
 
 static size_t count_fields(const Table *table, const KeelType *type) {

@@ -2,6 +2,7 @@ keel_add_test(engine)
 keel_add_test(spawning)
 keel_add_test(lifetimes)
 keel_add_test(between_frames)
+keel_add_test(tools)
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
 keel_add_module(engine_council_fixture NAME council FOLDER fixtures/council)

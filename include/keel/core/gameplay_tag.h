@@ -31,6 +31,9 @@ KEEL_API bool keel_gameplay_tag_register(const char *text, KeelGameplayTag *tag,
 /// The registered tag with this name, or an invalid one.
 KEEL_API KeelGameplayTag keel_gameplay_tag_find(const char *text);
 
+/// Every registered tag, in no order to rely on. The caller frees the array.
+KEEL_API KeelGameplayTags keel_gameplay_tag_list_all(void);
+
 /// Whether the tag is registered.
 KEEL_API bool keel_gameplay_tag_is_valid(KeelGameplayTag tag);
 

@@ -46,6 +46,9 @@ typedef struct KeelEngine {
     /// Once, as the game ends, while its last world is still whole. Without a world it stays
     /// silent.
     KEEL_MULTICAST(void) ending;
+    /// As each tick begins, paused or not. Listeners stand in the host's place: they may step the
+    /// engine, reload its content, save and load. A tick that they start does not fire it again.
+    KEEL_MULTICAST(void) between_ticks;
     KEEL_PROPERTY(ignore)
     struct KeelEngineState *state;
 } KeelEngine;
@@ -102,6 +105,8 @@ typedef struct KeelEngineDesc {
     bool unfused;                 ///< See `KeelWorldDesc`.
     KeelProfiler profiler;        ///< Likewise. Its context must last as long as the engine.
     KeelReloadMode reload;
+    /// For an editor: there is no game instance and no world, and content with errors is left out.
+    bool without_game;
 
     uint32_t collection_interval; ///< Frames from one collection to the next; 600 by default.
     /// Collects at every safe point, to expose missing references. So does `KEEL_GC_STRESS=1`.

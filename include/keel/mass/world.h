@@ -154,6 +154,9 @@ KEEL_API bool keel_world_refresh_processors(KeelWorld *world, KeelError *error);
 /// A null world does nothing.
 KEEL_API void keel_world_refresh_subsystems(KeelWorld *world, const KeelClassChange *change);
 
+/// Replaces the profiler that the world was described with.
+KEEL_API void keel_world_set_profiler(KeelWorld *world, KeelProfiler profiler);
+
 /// The world's `KeelExecutionFlags`. Processors and `keel_subsystem_should_create` may call it.
 KEEL_API uint32_t keel_world_runs_on(const KeelWorld *world);
 

@@ -10,6 +10,12 @@ KEEL_BEGIN_DECLARATIONS
 /// a baked asset it is an object with a file and no members.
 typedef void KeelAssetSourceVisitor(void *context, const KeelAsset *asset, const KeelNode *node);
 
+/// The text that a JSON file is about to have.
+typedef struct KeelContentDraft {
+    const char *path; ///< The file need not exist.
+    KeelString text;
+} KeelContentDraft;
+
 /// What to load. Everything is borrowed for the call.
 typedef struct KeelContentDesc {
     void *outer; ///< The assets are made inside this object. Required.
@@ -34,6 +40,12 @@ typedef struct KeelContentDesc {
     /// If not null, it is called after a successful load, for each asset's sources in their order.
     KeelAssetSourceVisitor *visit_source;
     void *context; ///< Handed to `visit_source`.
+    /// Read in place of their files. One that lies in no folder is loaded last.
+    const KeelContentDraft *drafts;
+    size_t draft_count;
+    /// For an editor, on a heap of its own: a load that fails still changes the class defaults and
+    /// visits the sources, of assets that have been read as far as they could be.
+    bool keeps_faulty;
 } KeelContentDesc;
 
 /// Changes the class defaults of `outer`'s heap, then adds the assets to it. Both may refer to any
@@ -46,5 +58,14 @@ KEEL_API bool keel_content_load(const KeelContentDesc *desc, KeelErrors *errors)
 
 /// Whether a file of this name is loaded from a content folder. Any thread.
 KEEL_API bool keel_content_is_file(const char *path);
+
+/// The type that content means by `name`, which may be short or former; or null. Any thread.
+KEEL_API const KeelType *keel_content_find_type(const char *name);
+
+/// The field that content means by `name`, which may be a former one; or null. Any thread.
+KEEL_API const KeelProperty *keel_content_find_field(const KeelType *type, const char *name);
+
+/// Whether content writes a map with such keys as an object, and not as pairs. Any thread.
+KEEL_API bool keel_content_spells_as_key(const KeelType *type);
 
 KEEL_END_DECLARATIONS

@@ -42,6 +42,9 @@ KEEL_API void keel_json_write_integer(KeelJsonWriter *writer, int64_t value);
 /// Writes the fewest digits that read back exactly, or one of `"nan"`, `"inf"` and `"-inf"`.
 KEEL_API void keel_json_write_double(KeelJsonWriter *writer, double value);
 
+/// Writes a node and all that it holds. Numbers keep their digits.
+KEEL_API void keel_json_write_node(KeelJsonWriter *writer, const KeelNode *node);
+
 /// Writes a reflected value as content spells it, without its transient fields.
 ///
 /// What content cannot spell becomes `null`: entities, weak objects, objects that are neither
