@@ -34,7 +34,8 @@ function(keel_share folder)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/keel")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/keel/${name}"
     SYMBOLIC)
-  install(DIRECTORY ${folder} DESTINATION share/keel REGEX "/${name}/(build|\\.cache)$" EXCLUDE)
+  install(DIRECTORY ${folder} DESTINATION share/keel REGEX "/${name}/(build|\\.cache)$" EXCLUDE
+    PATTERN node_modules EXCLUDE)
 endfunction()
 
 keel_share(plugins)

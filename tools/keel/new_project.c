@@ -68,6 +68,7 @@ bool new_project(const char *folder, KeelError *error) {
     return keel_folder_create(folder, error) && check_empty(folder, error) &&
            copy_from_starter(folder, "source", error) &&
            copy_from_starter(folder, "content", error) &&
+           copy_from_starter(folder, ".vscode", error) &&
            add_file(folder, ".gitignore", keel_string_borrow("/build/\n/.cache/\n"), error) &&
            add_descriptor(folder, error);
 }

@@ -1,0 +1,69 @@
+// `keel schema`
+#include "schema.h"
+
+#include <keel/core/log.h>
+#include <keel/core/platform/file.h>
+#include <keel/core/platform/path.h>
+#include <keel/module/command.h>
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    EXIT_DONE,
+    EXIT_BAD_INPUT,
+    EXIT_BAD_USAGE,
+};
+
+#define DEFAULT_FILE "build/content.schema.json"
+
+#define USAGE                                                                                      \
+    "usage: keel schema [DIR] [--out FILE]\n\n"                                                    \
+    "  Writes a JSON Schema of the project's content, by default to DIR/" DEFAULT_FILE ".\n"       \
+    "  The FILE - is standard output.\n"
+
+static bool write_file(const char *path, const KeelString *text) {
+    KeelString folder = keel_path_parent(path);
+    KeelError error;
+    bool ok = keel_folder_create(folder.chars, &error) &&
+              keel_file_write_if_changed(path, text->chars, text->length, &error);
+    if (ok) {
+        keel_log(KEEL_LOG_INFO, "wrote %s", path);
+    } else {
+        keel_error_log(&error);
+    }
+    keel_string_free(&folder);
+    return ok;
+}
+
+static bool deliver(const KeelProject *project, const char *out) {
+    KeelString text = schema_write();
+    KeelString path = out ? keel_string(out) : keel_path_join(project->origin.folder, DEFAULT_FILE);
+    bool ok = out && strcmp(out, "-") == 0 ? fputs(text.chars, stdout) >= 0
+                                           : write_file(keel_string_chars(&path), &text);
+    keel_string_free(&path);
+    keel_string_free(&text);
+    return ok;
+}
+
+KEEL_API int keel_command_schema(const KeelCommandCall *call) {
+    const char *out = NULL;
+    for (const char *const *argument = call->arguments; *argument; argument++) {
+        if (strcmp(*argument, "--help") == 0) {
+            fputs(USAGE, stdout);
+            return EXIT_DONE;
+        }
+        if (strcmp(*argument, "--out") == 0 && argument[1]) {
+            out = *++argument;
+        } else if (*argument != call->project_argument) {
+            keel_log(KEEL_LOG_ERROR, "\"%s\" is no project's folder, and no flag of keel schema",
+                     *argument);
+            return EXIT_BAD_USAGE;
+        }
+    }
+    if (!call->project) {
+        keel_log(KEEL_LOG_ERROR, "`keel schema` needs a project; name its folder, or run it there");
+        return EXIT_BAD_USAGE;
+    }
+    return deliver(call->project, out) ? EXIT_DONE : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,366 @@
+// A definition is named after its type. That of a pointer, or of `KeelAny`, chooses by `$type`.
+#include "schema.h"
+
+#include <keel/core/memory.h>
+#include <keel/core/set.h>
+#include <keel/serial/content.h>
+#include <keel/serial/json.h>
+
+#include <string.h>
+
+typedef struct Schema {
+    KeelJsonWriter out;
+    KEEL_SET(const KeelType *) mentioned; ///< In the order in which they get their definitions.
+} Schema;
+
+static void put_string(Schema *schema, const char *key, const char *text) {
+    keel_json_write_key(&schema->out, key);
+    keel_json_write_string(&schema->out, text);
+}
+
+static void put_value(Schema *schema, const char *key, KeelValue value) {
+    keel_json_write_key(&schema->out, key);
+    keel_json_write_value(&schema->out, value);
+}
+
+static void put_json(Schema *schema, const char *key, const char *json) {
+    KeelDocument *document = keel_json_parse(json, strlen(json), NULL, NULL);
+    keel_json_write_key(&schema->out, key);
+    keel_json_write_node(&schema->out, keel_document_root(document));
+    keel_document_free(document);
+}
+
+static void begin_object(Schema *schema, const char *key) {
+    keel_json_write_key(&schema->out, key);
+    keel_json_begin_object(&schema->out);
+}
+
+static void begin_array(Schema *schema, const char *key) {
+    keel_json_write_key(&schema->out, key);
+    keel_json_begin_array(&schema->out);
+}
+
+static void end(Schema *schema) {
+    keel_json_end(&schema->out);
+}
+
+static KeelString definition_name(const KeelType *type) {
+    return type->kind == KEEL_KIND_OBJECT_POINTER
+               ? keel_string_format("any.%s", type->element->name)
+               : keel_string(type->name);
+}
+
+// Inside `allOf`, because draft 7 ignores all that stands beside a `$ref`.
+static void put_reference(Schema *schema, const KeelType *type) {
+    keel_set_add(&schema->mentioned, type);
+    KeelString name = definition_name(type);
+    keel_string_insert(&name, 0, "#/definitions/");
+    begin_array(schema, "allOf");
+    keel_json_begin_object(&schema->out);
+    put_string(schema, "$ref", name.chars);
+    end(schema);
+    end(schema);
+    keel_string_free(&name);
+}
+
+static void write_former_names(Schema *schema, const KeelNotes *notes) {
+    for (const char *const *name = notes->was; name && *name; name++) {
+        keel_json_write_string(&schema->out, *name);
+    }
+}
+
+static void write_type_names(Schema *schema, const KeelType *type) {
+    static const char prefix[] = "Keel";
+    keel_json_write_string(&schema->out, type->name);
+    if (strncmp(type->name, prefix, strlen(prefix)) == 0 &&
+        keel_content_find_type(type->name + strlen(prefix)) == type) {
+        keel_json_write_string(&schema->out, type->name + strlen(prefix));
+    }
+    write_former_names(schema, &type->notes);
+}
+
+static void put_bounds(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    const void *minimum = property ? property->minimum : NULL;
+    const void *maximum = property ? property->maximum : NULL;
+    bool is_real = type->kind >= KEEL_KIND_FLOAT, is_signed = type->kind <= KEEL_KIND_INT64;
+    uint64_t highest = UINT64_MAX >> (64 - 8 * type->size + is_signed);
+    int64_t lowest = is_signed ? -(int64_t)highest - 1 : 0;
+    if (minimum || !is_real) {
+        put_value(schema, "minimum",
+                  minimum ? (KeelValue){type, minimum} : KEEL_VALUE_AT(int64_t, &lowest));
+    }
+    if (maximum || !is_real) {
+        put_value(schema, "maximum",
+                  maximum ? (KeelValue){type, maximum} : KEEL_VALUE_AT(uint64_t, &highest));
+    }
+}
+
+static void put_number(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    if (type->kind >= KEEL_KIND_FLOAT) {
+        put_json(schema, "type", "[\"number\", \"string\"]");
+        put_string(schema, "pattern", "^(nan|NaN|-?inf|-?Infinity)$");
+    } else {
+        put_string(schema, "type", "integer");
+    }
+    put_bounds(schema, type, property);
+}
+
+static void put_shape(Schema *schema, const KeelType *type, const KeelProperty *property);
+
+static void write_shape(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    keel_json_begin_object(&schema->out);
+    put_shape(schema, type, property);
+    end(schema);
+}
+
+static void put_length(Schema *schema, uint64_t length) {
+    put_value(schema, "minItems", KEEL_VALUE_AT(uint64_t, &length));
+    put_value(schema, "maxItems", KEEL_VALUE_AT(uint64_t, &length));
+}
+
+static void put_map(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    if (keel_content_spells_as_key(type->key)) {
+        put_string(schema, "type", "object");
+        if (type->key->kind == KEEL_KIND_ENUM) {
+            keel_json_write_key(&schema->out, "propertyNames");
+            write_shape(schema, type->key, NULL);
+        }
+        keel_json_write_key(&schema->out, "additionalProperties");
+        write_shape(schema, type->element, property);
+        return;
+    }
+    put_string(schema, "type", "array");
+    begin_object(schema, "items");
+    put_string(schema, "type", "array");
+    put_length(schema, 2);
+    begin_array(schema, "items");
+    write_shape(schema, type->key, NULL);
+    write_shape(schema, type->element, property);
+    end(schema);
+    end(schema);
+}
+
+static void put_list(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    put_string(schema, "type", "array");
+    keel_json_write_key(&schema->out, "items");
+    write_shape(schema, type->kind == KEEL_KIND_SET ? type->key : type->element, property);
+    if (type->kind == KEEL_KIND_FIXED_ARRAY) {
+        put_length(schema, type->length);
+    } else if (type->kind == KEEL_KIND_SET) {
+        put_json(schema, "uniqueItems", "true");
+    }
+}
+
+static void put_pointer(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    if (property && (property->flags & KEEL_PROPERTY_INSTANCED)) {
+        put_reference(schema, type);
+    } else {
+        put_json(schema, "type",
+                 keel_asset_family(type->element) ? "[\"string\", \"null\"]" : "\"null\"");
+    }
+}
+
+static void put_shape(Schema *schema, const KeelType *type, const KeelProperty *property) {
+    switch (type->kind) {
+    case KEEL_KIND_BOOL:
+        put_string(schema, "type", "boolean");
+        break;
+    case KEEL_KIND_STRING:
+    case KEEL_KIND_NAME:
+    case KEEL_KIND_TEXT:
+        put_string(schema, "type", "string");
+        break;
+    case KEEL_KIND_GAMEPLAY_TAG:
+    case KEEL_KIND_TYPE_POINTER:
+        put_json(schema, "type", "[\"string\", \"null\"]");
+        break;
+    case KEEL_KIND_ANY:
+    case KEEL_KIND_ENUM:
+    case KEEL_KIND_STRUCT:
+        put_reference(schema, type);
+        break;
+    case KEEL_KIND_OBJECT_POINTER:
+        put_pointer(schema, type, property);
+        break;
+    case KEEL_KIND_FIXED_ARRAY:
+    case KEEL_KIND_ARRAY:
+    case KEEL_KIND_SET:
+        put_list(schema, type, property);
+        break;
+    case KEEL_KIND_MAP:
+        put_map(schema, type, property);
+        break;
+    default:
+        if (keel_type_is_number(type)) {
+            put_number(schema, type, property);
+        } else {
+            put_string(schema, "type", "null");
+        }
+    }
+}
+
+static void put_doc(Schema *schema, const KeelNotes *notes) {
+    if (notes->doc) {
+        put_string(schema, "description", notes->doc);
+    }
+}
+
+static void put_field(Schema *schema, const KeelType *owner, const KeelProperty *property,
+                      const char *name) {
+    begin_object(schema, name);
+    put_doc(schema, &property->notes);
+    put_shape(schema, property->type, property);
+    if (property->type->kind <= KEEL_KIND_TEXT || property->type->kind == KEEL_KIND_ENUM) {
+        put_value(schema, "default", keel_property_get(property, owner->defaults));
+    }
+    end(schema);
+}
+
+static void define_fields(Schema *schema, const KeelType *type) {
+    put_string(schema, "type", "object");
+    begin_object(schema, "properties");
+    put_json(schema, "$type", "{\"type\": \"string\"}");
+    put_json(schema, "$schema", "{\"type\": \"string\"}");
+    if (keel_asset_family(type)) {
+        put_json(schema, "$override", "{\"enum\": [\"patch\", \"replace\"]}");
+    }
+    if (keel_asset_family(type) && !keel_content_find_field(type, "parent")) {
+        put_json(
+            schema, "parent",
+            "{\"type\": [\"string\", \"null\"], \"description\": \"The id to inherit from.\"}");
+    }
+    for (size_t i = 0; i < type->property_count; i++) {
+        const KeelProperty *property = &type->properties[i];
+        put_field(schema, type, property, property->name);
+        for (const char *const *name = property->notes.was; name && *name; name++) {
+            if (keel_content_find_field(type, *name) == property) {
+                put_field(schema, type, property, *name);
+            }
+        }
+    }
+    end(schema);
+    put_json(schema, "additionalProperties", "false");
+}
+
+static void put_enum_names(Schema *schema, const KeelType *type) {
+    begin_array(schema, "enum");
+    for (size_t i = 0; i < type->value_count; i++) {
+        keel_json_write_string(&schema->out, type->values[i].name);
+        write_former_names(schema, &type->values[i].notes);
+    }
+    end(schema);
+}
+
+static void define_flags(Schema *schema, const KeelType *type) {
+    begin_array(schema, "anyOf");
+    keel_json_begin_object(&schema->out);
+    put_enum_names(schema, type);
+    end(schema);
+    keel_json_begin_object(&schema->out);
+    put_string(schema, "type", "array");
+    begin_object(schema, "items");
+    put_enum_names(schema, type);
+    end(schema);
+    end(schema);
+    end(schema);
+}
+
+static void put_type_choice(Schema *schema, const KeelType *const *types, size_t count) {
+    begin_object(schema, "properties");
+    begin_object(schema, "$type");
+    begin_array(schema, "enum");
+    for (size_t i = 0; i < count; i++) {
+        write_type_names(schema, types[i]);
+    }
+    end(schema);
+    end(schema);
+    end(schema);
+}
+
+// The concrete classes derived from `base`, or every struct if it is null. The caller frees it.
+static KeelTypeList list_choices(const KeelType *base) {
+    KeelTypeList types = keel_type_list_all();
+    size_t kept = 0;
+    for (size_t i = 0; i < types.count; i++) {
+        const KeelType *type = types.items[i];
+        if (!(type->flags & KEEL_TYPE_ABSTRACT) &&
+            (base ? keel_type_is_a(type, base) : type->kind == KEEL_KIND_STRUCT)) {
+            types.items[kept++] = type;
+        }
+    }
+    types.count = kept;
+    return types;
+}
+
+static void define_choice(Schema *schema, const KeelType *base) {
+    KeelTypeList types = list_choices(base);
+    put_json(schema, "type", types.count > 0 ? "[\"object\", \"null\"]" : "\"null\"");
+    if (types.count > 0) {
+        put_type_choice(schema, types.items, types.count);
+        begin_array(schema, "allOf");
+        for (size_t i = 0; i < types.count; i++) {
+            keel_json_begin_object(&schema->out);
+            begin_object(schema, "if");
+            put_string(schema, "type", "object");
+            put_json(schema, "required", "[\"$type\"]");
+            put_type_choice(schema, &types.items[i], 1);
+            end(schema);
+            begin_object(schema, "then");
+            put_reference(schema, types.items[i]);
+            end(schema);
+            end(schema);
+        }
+        end(schema);
+    }
+    keel_free(types.items);
+}
+
+static void define(Schema *schema, const KeelType *type) {
+    KeelString name = definition_name(type);
+    begin_object(schema, name.chars);
+    put_doc(schema, &type->notes);
+    if (type->kind == KEEL_KIND_ANY || type->kind == KEEL_KIND_OBJECT_POINTER) {
+        define_choice(schema, type->kind == KEEL_KIND_ANY ? NULL : type->element);
+    } else if (type->kind != KEEL_KIND_ENUM) {
+        define_fields(schema, type);
+    } else if (type->flags & KEEL_TYPE_FLAG_ENUM) {
+        define_flags(schema, type);
+    } else {
+        put_enum_names(schema, type);
+    }
+    end(schema);
+    keel_string_free(&name);
+}
+
+static void put_asset(Schema *schema) {
+    put_string(schema, "type", "object");
+    put_json(schema, "required", "[\"$type\", \"id\"]");
+    put_reference(schema, keel_type_declare("KeelAsset *"));
+}
+
+KeelString schema_write(void) {
+    Schema schema = {.out.indented = true};
+    keel_json_begin_object(&schema.out);
+    put_string(&schema, "$schema", "http://json-schema.org/draft-07/schema#");
+    put_string(&schema, "description", "One asset, or an array of them.");
+    put_json(&schema, "allowComments", "true");
+    put_json(&schema, "allowTrailingCommas", "true");
+    put_json(&schema, "if", "{\"type\": \"array\"}");
+    begin_object(&schema, "then");
+    begin_object(&schema, "items");
+    put_asset(&schema);
+    end(&schema);
+    end(&schema);
+    begin_object(&schema, "else");
+    put_asset(&schema);
+    end(&schema);
+    begin_object(&schema, "definitions");
+    for (size_t i = 0; i < schema.mentioned.count; i++) {
+        define(&schema, schema.mentioned.keys[i]);
+    }
+    end(&schema);
+    end(&schema);
+    keel_set_free(&schema.mentioned);
+    keel_string_append_char(&schema.out.text, '\n');
+    return schema.out.text;
+}
