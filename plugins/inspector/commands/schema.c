@@ -105,6 +105,12 @@ static void put_number(Schema *schema, const KeelType *type, const KeelProperty 
     put_bounds(schema, type, property);
 }
 
+static void put_text(Schema *schema) {
+    put_json(schema, "type", "[\"string\", \"object\"]");
+    put_json(schema, "required", "[\"source\"]");
+    put_json(schema, "additionalProperties", "{\"type\": \"string\"}");
+}
+
 static void put_shape(Schema *schema, const KeelType *type, const KeelProperty *property);
 
 static void write_shape(Schema *schema, const KeelType *type, const KeelProperty *property) {
@@ -167,8 +173,10 @@ static void put_shape(Schema *schema, const KeelType *type, const KeelProperty *
         break;
     case KEEL_KIND_STRING:
     case KEEL_KIND_NAME:
-    case KEEL_KIND_TEXT:
         put_string(schema, "type", "string");
+        break;
+    case KEEL_KIND_TEXT:
+        put_text(schema);
         break;
     case KEEL_KIND_GAMEPLAY_TAG:
     case KEEL_KIND_TYPE_POINTER:
