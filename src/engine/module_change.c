@@ -10,6 +10,7 @@
 #include <keel/object/collector.h>
 #include <keel/object/heap.h>
 #include <keel/object/heap_edit.h>
+#include <keel/reflect/migrate.h>
 #include <keel/serial/content.h>
 
 #include <string.h>
@@ -108,6 +109,17 @@ static void forget_in_worlds(const KeelEngine *engine, const KeelRegistration *m
     keel_array_free(&worlds);
 }
 
+static void drop_values_of(KeelEngine *engine, const KeelRegistration *module) {
+    KeelRegistrations modules = keel_stand_ins_using(module);
+    keel_array_insert(&modules, 0, module);
+    while (modules.count > 0) {
+        const KeelRegistration *leaving = keel_array_pop(&modules);
+        keel_heap_evict(engine, leaving);
+        forget_in_worlds(engine, leaving);
+    }
+    keel_array_free(&modules);
+}
+
 /// Lets go of a module that nothing uses any more.
 static bool release(KeelEngine *engine, const KeelRegistration *module, KeelError *error) {
     Engine *state = engine->state;
@@ -115,8 +127,7 @@ static bool release(KeelEngine *engine, const KeelRegistration *module, KeelErro
     KeelString name = keel_string(module->name);
     bool ok = keel_modules_stop_one(state->modules, name.chars, error);
     if (ok) {
-        keel_heap_evict(engine, module);
-        forget_in_worlds(engine, module);
+        drop_values_of(engine, module);
         ok = keel_modules_unload_one(state->modules, name.chars, error);
     }
     keel_string_free(&name);

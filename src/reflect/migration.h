@@ -129,6 +129,9 @@ bool keel_plan_convert_scalar(const KeelPlan *plan, const KeelProperty *field, v
 /// failure it returns null and fills `error`.
 const KeelType *keel_migration_keep(KeelMigration *migration, const KeelType *source,
                                     KeelError *error);
+/// Has values that were saved under a stand-in's own name go to its original, if that is
+/// registered.
+void keel_migration_prefer_originals(KeelMigration *migration);
 /// The name of the type whose values a stand-in keeps; null for any other type.
 const char *keel_stand_in_original(const KeelType *type);
 

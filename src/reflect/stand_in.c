@@ -28,13 +28,25 @@ bool keel_type_is_stand_in(const KeelType *type) {
     return type->registration && type->registration->state->has_stand_ins;
 }
 
+KeelRegistrations keel_stand_ins_using(const KeelRegistration *module) {
+    KeelRegistrations modules = {0};
+    keel_registry_enter();
+    for (; module;
+         module = keel_leaving_find_stand_ins((KeelLeaving){modules.items, modules.count})) {
+        keel_array_add(&modules, module);
+    }
+    keel_registry_leave();
+    keel_array_remove(&modules, 0);
+    return modules;
+}
+
 const char *keel_stand_in_original(const KeelType *type) {
     return keel_type_is_stand_in(type) ? keel_notes_meta(&type->notes, "keeps") : NULL;
 }
 
 /// A stand-in is saved under its own name where another type has taken the original's.
 static const KeelType *find_original(const KeelType *source) {
-    KeelString name = keel_string(source->name);
+    KeelString name = keel_string_borrow(source->name);
     while (name.length > SUFFIX_LENGTH &&
            strncmp(name.chars + name.length - SUFFIX_LENGTH, MARK, sizeof MARK - 1) == 0) {
         keel_string_remove(&name, name.length - SUFFIX_LENGTH, SUFFIX_LENGTH);
@@ -43,6 +55,15 @@ static const KeelType *find_original(const KeelType *source) {
         strcmp(name.chars, source->name) != 0 ? keel_type_find(name.chars) : NULL;
     keel_string_free(&name);
     return original && original->kind == source->kind ? original : NULL;
+}
+
+void keel_migration_prefer_originals(KeelMigration *migration) {
+    for (size_t id = 0; id < migration->schema->types.count; id++) {
+        const KeelType *original = find_original(&migration->schema->types.values[id]->type);
+        if (original) {
+            migration->targets[id] = original;
+        }
+    }
 }
 
 static void gather(Group *group, const KeelType *source) {
@@ -54,9 +75,7 @@ static void gather(Group *group, const KeelType *source) {
         gather(group, source->element);
         return;
     }
-    const KeelType **target = &group->migration->targets[source->id];
-    *target = *target ? *target : find_original(source);
-    if (!*target) {
+    if (!group->migration->targets[source->id]) {
         keel_map_find_or_add(&group->members, source);
     }
 }

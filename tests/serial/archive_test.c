@@ -406,6 +406,13 @@ TEST(files_of_the_first_version_load) {
         assert_works(keel_file_read(path, &bytes, &error));
         assert_loads_as_sample(&bytes);
         keel_string_free(&bytes);
+        path = test_format("%s/tests/serial/saved/rooms_1%s", KEEL_SOURCE, strchr(names[i], '.'));
+        KeelArchive *archive = keel_archive_load(path, &error);
+        assert_works(archive);
+        assert_sections_load(archive);
+        assert_string_equal(keel_archive_section(keel_archive_header(archive), 0).type_name,
+                            "Spot");
+        keel_archive_free(archive);
     }
 }
 

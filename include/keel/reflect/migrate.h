@@ -54,6 +54,13 @@ KEEL_API void keel_changes_free(KeelChanges *changes);
 /// flags, base and fields, under a name of its own. Any thread.
 KEEL_API bool keel_type_is_stand_in(const KeelType *type);
 
+/// A list of modules. Free it with `keel_array_free`.
+typedef KEEL_ARRAY(const KeelRegistration *) KeelRegistrations;
+
+/// The modules of the stand-ins that need a module's types, at any remove. They are unregistered
+/// with it, so their values must go when its own do. Any thread.
+KEEL_API KeelRegistrations keel_stand_ins_using(const KeelRegistration *module);
+
 /// Matches the schema's types with the registry's. The caller owns the result.
 KEEL_API KeelMigration *keel_migration_create(const KeelSchema *source);
 

@@ -13,6 +13,7 @@ KeelArchiveReader *keel_archive_reader_create(const KeelArchive *archive,
     reader->archive = archive;
     reader->desc = desc ? *desc : (KeelArchiveReaderDesc){0};
     reader->migration = keel_migration_create(archive->schema);
+    keel_migration_prefer_originals(reader->migration);
     reader->budget = keel_memory_budget() / 2; // The archive may take the other half.
     reader->objects = KEEL_NEW_ARRAY(void *, archive->objects.count);
     reader->positions = KEEL_NEW_ARRAY(KeelSectionPosition, archive->sections.count);
