@@ -279,6 +279,16 @@ TEST(a_saved_crowd_goes_on_in_a_new_process_to_the_hash_of_one_run) {
     }
 }
 
+TEST(a_screenshot_brings_in_the_viewer_and_leaves_the_hash_alone) {
+    uint64_t hash = hash_of(run(0, "--set=Crowd.agents=50", "--frames=5", "--hash"));
+    assert_int_equal(hash_of(run(0, "--set=Crowd.agents=50", "--frames=5", "--hash", "--screenshot",
+                                 "view.png", "--set=KeelViewer.width=200")),
+                     hash);
+    int width = 0, height = 0;
+    assert_true(stbi_info("view.png", &width, &height, NULL));
+    assert_true(width == 200 && height == 720);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(by_default_100000_agents_cross_a_generated_city),
@@ -298,6 +308,7 @@ int main(void) {
         IN_NEW_FOLDER(an_output_never_replaces_another_file_of_the_run),
         IN_NEW_FOLDER(clangd_finds_no_fault_in_the_header),
         IN_NEW_FOLDER(a_saved_crowd_goes_on_in_a_new_process_to_the_hash_of_one_run),
+        IN_NEW_FOLDER(a_screenshot_brings_in_the_viewer_and_leaves_the_hash_alone),
     };
     return cmocka_run_group_tests(tests, copy_sample, NULL);
 }
