@@ -30,7 +30,7 @@ typedef struct LodBlock {
 static void measure_block(LodBlock *block, const LodScratch *scratch, float margin) {
     float stretch[LOD_BLOCK];
     for (size_t i = 0; i < LOD_BLOCK; i++) {
-        stretch[i] = block->seen[i] ? margin : 1;
+        stretch[i] = 1 + (float)block->seen[i] * (margin - 1);
         block->seen[i] = 0;
         block->squared_distance[i] = INFINITY;
     }
@@ -47,22 +47,27 @@ static void measure_block(LodBlock *block, const LodScratch *scratch, float marg
     }
 }
 
-/// Gives each entity the first level that it is near enough for.
+/// Gives each entity the first level that it is near enough for. It chooses with masks, which
+/// the compiler turns into vector code where it would keep a branch.
 static void grade_block(const LodBlock *block, const KeelLodRules *rules,
                         int32_t *restrict levels) {
-    float squared_margin = lod_margin(rules) * lod_margin(rules);
+    float stretch = lod_margin(rules) * lod_margin(rules);
     for (size_t i = 0; i < LOD_BLOCK; i++) {
         levels[i] = KEEL_LOD_OFF;
     }
     for (int32_t level = KEEL_LOD_LOW; level >= KEEL_LOD_HIGH; level--) {
         float seen = rules->distances[level];
         float unseen = rules->unseen_distances[level] < 0 ? seen : rules->unseen_distances[level];
-        seen *= seen;
-        unseen *= unseen;
+        float seen_to_enter = seen * seen, seen_to_stay = seen_to_enter * stretch;
+        float unseen_to_enter = unseen * unseen, unseen_to_stay = unseen_to_enter * stretch;
         for (size_t i = 0; i < LOD_BLOCK; i++) {
-            float limit = block->seen[i] ? seen : unseen;
-            float stretch = block->level[i] <= level ? squared_margin : 1;
-            levels[i] = block->squared_distance[i] < limit * stretch ? level : levels[i];
+            float squared = block->squared_distance[i];
+            int32_t has_it = -(block->level[i] <= level), is_seen = -block->seen[i];
+            int32_t if_seen = -(squared < seen_to_enter) | (has_it & -(squared < seen_to_stay));
+            int32_t if_unseen =
+                -(squared < unseen_to_enter) | (has_it & -(squared < unseen_to_stay));
+            int32_t within = (is_seen & if_seen) | (~is_seen & if_unseen);
+            levels[i] = (within & level) | (~within & levels[i]);
         }
     }
 }
