@@ -13,6 +13,7 @@
 /// The sections of one archetype.
 typedef struct SavedTable {
     size_t first_member, member_count; ///< Among the archive's sections.
+    KEEL_ARRAY(size_t) chosen; ///< The members that are loaded.
     KEEL_ARRAY(KeelSavedChunk) chunks;
     size_t rows;
     KeelEntity *entities;
@@ -219,23 +220,50 @@ static size_t value_count(const SavedTable *table, uint32_t kind) {
     return kind == KEEL_TYPE_CHUNK_FRAGMENT ? table->chunks.count : 0;
 }
 
+static void report_dropped(const Reading *reading, const KeelType *type, const char *text) {
+    keel_array_add(reading->desc.report,
+                   (KeelChange){.kind = KEEL_CHANGE_DROPPED,
+                                .subject = keel_string(type->name),
+                                .text = keel_string_format("%s %s", type->name, text),
+                                .place = type->notes.place});
+}
+
+static bool has_kept_its_name(const Reading *reading, size_t section, const KeelType *type) {
+    return strcmp(keel_archive_section(reading->desc.archive, section).type_name, type->name) == 0;
+}
+
+/// A plugin that was loaded after its values had been kept may have given an entity a second one.
+static bool choose_members(const Reading *reading, SavedTable *table) {
+    KEEL_SET(const KeelType *) namesakes = {0};
+    const KeelType *type = NULL;
+    size_t count = 0;
+    for (; count < table->member_count && (type = type_of(reading, table->first_member + count)); count++) {
+        if (has_kept_its_name(reading, table->first_member + count, type)) {
+            keel_set_add(&namesakes, type);
+        }
+    }
+    for (size_t i = 0; count == table->member_count && i < count; i++) {
+        type = type_of(reading, table->first_member + i);
+        if (keel_set_contains(&namesakes, type) &&
+            !has_kept_its_name(reading, table->first_member + i, type)) {
+            report_dropped(reading, type, "was saved twice for some entities; the older is gone");
+        } else {
+            keel_array_add(&table->chosen, i);
+        }
+    }
+    keel_set_free(&namesakes);
+    return count == table->member_count;
+}
+
 /// Tags and fragments can become each other, since every entity has its own.
 static bool add_type(Reading *reading, const SavedTable *table, size_t section) {
     const KeelType *type = type_of(reading, section);
-    if (!type) {
-        return false;
-    }
     uint32_t was = saved_kind(reading, section), is = type->flags & MEMBER_FLAGS;
     if (is != was && (is | was) != (KEEL_TYPE_FRAGMENT | KEEL_TYPE_TAG)) {
         return refuse_kind(reading, type);
     }
     if (was == KEEL_TYPE_FRAGMENT && is == KEEL_TYPE_TAG) {
-        keel_array_add(reading->desc.report,
-                       (KeelChange){.kind = KEEL_CHANGE_DROPPED,
-                                    .subject = keel_string(type->name),
-                                    .text = keel_string_format(
-                                        "%s is a tag now, and its values are gone", type->name),
-                                    .place = type->notes.place});
+        report_dropped(reading, type, "is a tag now, and its values are gone");
     }
     keel_array_add(&reading->saved->image.types, type);
     return check_count(reading, section, value_count(table, was)) &&
@@ -248,8 +276,8 @@ static void add_chunks(Image *image, const SavedTable *table) {
         const KeelSavedChunk *chunk = &table->chunks.items[i];
         keel_array_add(&image->chunks, (ImageChunk){entities, chunk->rows, chunk->open_rank,
                                                     chunk->arrived, image->cells.count});
-        for (size_t k = 0; k < table->member_count; k++) {
-            uint64_t number = chunk->members.items[k];
+        for (size_t k = 0; k < table->chosen.count; k++) {
+            uint64_t number = chunk->members.items[table->chosen.items[k]];
             keel_array_add(
                 &image->cells,
                 (ImageCell){NULL, number, number < UINT32_MAX ? (uint32_t)number : UINT32_MAX});
@@ -262,7 +290,7 @@ static bool read_values(Reading *reading, const SavedTable *table, size_t member
     Image *image = &reading->saved->image;
     const ImageTable *target = &keel_array_last(&image->tables);
     const KeelType *type = image->types.items[target->first_type + member];
-    size_t section = table->first_member + member;
+    size_t section = table->first_member + table->chosen.items[member];
     size_t count = value_count(table, type->flags & MEMBER_FLAGS);
     char *values = count > 0 ? allocate(reading, type, count) : NULL;
     if (!values) {
@@ -283,19 +311,22 @@ static bool read_values(Reading *reading, const SavedTable *table, size_t member
     return true;
 }
 
-static bool read_table(Reading *reading, const SavedTable *table) {
+static bool read_table(Reading *reading, SavedTable *table) {
+    if (!choose_members(reading, table)) {
+        return false;
+    }
     Image *image = &reading->saved->image;
-    const ImageTable target = {image->types.count, table->member_count, image->chunks.count,
+    const ImageTable target = {image->types.count, table->chosen.count, image->chunks.count,
                                table->chunks.count};
-    for (size_t i = 0; i < table->member_count; i++) {
-        if (!add_type(reading, table, table->first_member + i)) {
+    for (size_t i = 0; i < table->chosen.count; i++) {
+        if (!add_type(reading, table, table->first_member + table->chosen.items[i])) {
             return false;
         }
     }
     add_chunks(image, table);
     keel_array_add(&image->tables, target);
     bool ok = true;
-    for (size_t i = 0; ok && i < table->member_count; i++) {
+    for (size_t i = 0; ok && i < table->chosen.count; i++) {
         ok = read_values(reading, table, i);
     }
     return ok;
@@ -327,6 +358,7 @@ bool keel_saved_image_read(SavedImage *saved, const SavedImageDesc *desc, KeelEr
             keel_array_free(&table->chunks.items[k].members);
         }
         keel_array_free(&table->chunks);
+        keel_array_free(&table->chosen);
     }
     keel_array_free(&reading.tables);
     return ok;

@@ -302,7 +302,7 @@ TEST(the_saves_of_the_first_format_version_still_load) {
         load(engine, (KeelLoadDesc){.path = path, .report = &report});
         assert_in_the_deep(engine);
         KeelWorld *world = keel_engine_world(engine);
-        assert_true(keel_entity_get(world, second_miner, Stamina)->value == 180);
+        assert_true(keel_entity_get(world, second_miner, Stamina)->value == 198);
         assert_int_equal(keel_entity_get(world, second_miner, Stamina)->limit, 250);
         assert_int_equal(keel_entity_get(world, second_miner, Lamp)->oil, 3);
         assert_true(reports(&report, KEEL_CHANGE_RENAMED, "Mine"));

@@ -160,7 +160,7 @@ TEST(what_an_absent_plugin_saved_is_there_again_when_it_returns) {
 
     keel_string_free(&bytes);
     bytes = save(without, "b.json");
-    edit(&bytes, "\"world/Colony\"", "\"unused\""); // The plugin's subsystem takes its place.
+    edit(&bytes, "Colony", "Unused"); // The plugin's subsystem takes its name.
     rename_plugin(&bytes, false);
     load(world, &bytes);
     KeelDifference difference;
@@ -171,6 +171,26 @@ TEST(what_an_absent_plugin_saved_is_there_again_when_it_returns) {
     keel_string_free(&bytes);
     colony_end(source);
     colony_end(without);
+    colony_end(world);
+}
+
+KEEL_STRUCT(fragment)
+typedef struct Shell {
+    int32_t plates[40];
+} Shell;
+
+// Such a save comes of a plugin that is loaded while its kept fragments are there.
+TEST(a_fragment_that_is_both_kept_and_live_loads_as_the_live_one) {
+    KeelWorld *world = colony_world();
+    KeelEntity entity = keel_entity_create(world, KEEL_VALUE(Armour, {1}), KEEL_VALUE(Shell, {2}));
+    KeelString bytes = save(world, "a.json");
+    edit(&bytes, "Armour", "Shell_kept_0123456789abcdef");
+    KeelChanges report = {0};
+    load_with(world, (KeelLoadDesc){.bytes = &bytes, .report = &report});
+    assert_int_equal(keel_entity_get(world, entity, Shell)->plates[0], 2);
+    assert_int_equal(report.items[0].kind, KEEL_CHANGE_DROPPED);
+    keel_changes_free(&report);
+    keel_string_free(&bytes);
     colony_end(world);
 }
 
@@ -217,12 +237,13 @@ TEST(a_save_that_contradicts_itself_is_refused_with_the_cause) {
         {"\"rows\": 2", "\"rows\": 3", "its chunks call for"},
         {"\"rows\": 2", "\"rows\": 0", "from 1 to 2048"},
         {"\"members\": [", "\"members\": [1, ", "its archetype has 5"},
-        {"\"chunk_fragment\", \"type\"", "\"fragment\", \"type\"", "another kind of fragment"},
+        {"\"name\": \"chunk_fragment\"", "\"name\": \"fragment\"", "another kind of fragment"},
         {"\"name\": \"chunks\"", "\"name\": \"lumps\"", "belongs to no section"},
         {"\"name\": \"entities\"", "\"name\": \"others\"", "must be followed by"},
         {"\"name\": \"world\"", "\"name\": \"globe\"", "no saved game"},
         {"\"name\": \"shared\"", "\"name\": \"spared\"", "shared values, but has 0"},
         {"\"kind\": 0", "\"kind\": 99", "grid's entries are damaged"},
+        {"\"1:1\"", "\"0:1\"", "entity 0 is listed twice"},
         {"\"version\": 1", "\"version\": 2", "version"},
     };
     KeelWorld *source = found(3, 1), *world = found(2, 0);
@@ -297,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_merge_remaps_the_living_and_clears_the_dead),
         cmocka_unit_test(chunks_with_more_rows_than_fit_are_merged_whole),
         cmocka_unit_test(what_an_absent_plugin_saved_is_there_again_when_it_returns),
+        cmocka_unit_test(a_fragment_that_is_both_kept_and_live_loads_as_the_live_one),
         cmocka_unit_test(a_save_that_is_cut_off_or_has_a_flipped_bit_leaves_the_world_unchanged),
         cmocka_unit_test(a_save_that_contradicts_itself_is_refused_with_the_cause),
         cmocka_unit_test(entities_past_the_memory_budget_are_refused),
