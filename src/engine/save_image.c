@@ -13,7 +13,7 @@
 /// The sections of one archetype.
 typedef struct SavedTable {
     size_t first_member, member_count; ///< Among the archive's sections.
-    KEEL_ARRAY(size_t) chosen; ///< The members that are loaded.
+    KEEL_ARRAY(size_t) chosen;         ///< The members that are loaded.
     KEEL_ARRAY(KeelSavedChunk) chunks;
     size_t rows;
     KeelEntity *entities;
@@ -237,7 +237,8 @@ static bool choose_members(const Reading *reading, SavedTable *table) {
     KEEL_SET(const KeelType *) namesakes = {0};
     const KeelType *type = NULL;
     size_t count = 0;
-    for (; count < table->member_count && (type = type_of(reading, table->first_member + count)); count++) {
+    for (; count < table->member_count && (type = type_of(reading, table->first_member + count));
+         count++) {
         if (has_kept_its_name(reading, table->first_member + count, type)) {
             keel_set_add(&namesakes, type);
         }

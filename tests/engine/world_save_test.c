@@ -37,7 +37,7 @@ static void load(KeelWorld *world, const KeelString *bytes) {
 
 static void edit(KeelString *text, const char *part, const char *replacement) {
     if (keel_string_replace(text, part, replacement) == 0) {
-        fail_msg("the save has no %s:\n%s", part, text->chars);
+        fail_msg("the save has no %s", part);
     }
 }
 
@@ -242,7 +242,7 @@ TEST(a_save_that_contradicts_itself_is_refused_with_the_cause) {
         {"\"name\": \"entities\"", "\"name\": \"others\"", "must be followed by"},
         {"\"name\": \"world\"", "\"name\": \"globe\"", "no saved game"},
         {"\"name\": \"shared\"", "\"name\": \"spared\"", "shared values, but has 0"},
-        {"\"kind\": 0", "\"kind\": 99", "grid's entries are damaged"},
+        {"\"kinds\": [", "\"kinds\": [], \"unknown\": [", "grid's entries are damaged"},
         {"\"1:1\"", "\"0:1\"", "entity 0 is listed twice"},
         {"\"version\": 1", "\"version\": 2", "version"},
     };
