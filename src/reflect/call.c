@@ -127,6 +127,16 @@ bool keel_function_call(const KeelFunction *function, KeelValues arguments, Keel
     return run(slot, bound, result, error);
 }
 
+void keel_function_call_raw(const KeelFunction *function, void *const *arguments, void *result) {
+    const KeelSlot *slot = &function->state->own;
+    if (function->role == KEEL_ROLE_VIRTUAL) {
+        slot = &keel_class_of(arguments[0])->state->slots[function->state->slot_index];
+    }
+    if (slot->thunk) {
+        slot->thunk(slot->context, arguments, result);
+    }
+}
+
 static bool fail_unknown(const KeelType *type, const char *name, KeelError *error) {
     KeelSuggestion suggestion = {.wanted = name ? name : ""};
     for (size_t i = 0; error && i < type->function_count; i++) {

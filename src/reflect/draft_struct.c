@@ -86,6 +86,12 @@ static bool check_place(KeelDraft *draft, const KeelType *owner, size_t offset, 
                            layout.alignment);
 }
 
+/// A delegate holds no value of the type, so that need not be laid out, or even be registered yet.
+static const KeelType *signature_type(const char *spelling) {
+    const KeelTypeEntry *entry = spelling ? keel_spelling_parse(spelling) : NULL;
+    return entry ? &entry->type : NULL;
+}
+
 static bool add_property(KeelDraft *draft, KeelTypeDraft *structure, const KeelPropertyDesc *field,
                          const KeelUse *use) {
     KeelType *owner = &structure->type;
@@ -113,6 +119,8 @@ static bool add_property(KeelDraft *draft, KeelTypeDraft *structure, const KeelP
         .flags = field->flags,
         .owner = &structure->entry->type,
         .notes = keel_store_notes(&owner->state->store, &field->notes),
+        .event = signature_type(field->event),
+        .result = signature_type(field->result),
     };
     const KeelProperty *first =
         keel_member_table_add(&owner->state->members, property->name, property);

@@ -76,3 +76,12 @@ void keel_slots_refresh(const KeelTypeEntries *classes) {
         }
     }
 }
+
+bool keel_type_is_serial(const KeelType *type) {
+    for (size_t i = 0; i < type->function_count; i++) {
+        if (type->functions[i]->flags & KEEL_FUNCTION_SERIAL) {
+            return true;
+        }
+    }
+    return false;
+}

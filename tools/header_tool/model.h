@@ -29,6 +29,7 @@ typedef struct Field {
     const char *name;
     const char *type; ///< Its name in the registry; null if it is ignored.
     const char *flags;
+    const char *event, *result; ///< Of a delegate.
     Constant initial, minimum, maximum;
     Notes notes;
 } Field;

@@ -83,6 +83,8 @@ static void check_ignored(const Marker *marker, const char *name) {
 static void read_field_options(Field *field, const KnownType *owner, ReflectedType type) {
     const Marker *marker = field->notes.marker;
     field->type = type.name;
+    field->event = type.event;
+    field->result = type.result;
     field->flags = options_flags(marker, MARKED_FIELD);
     field->initial = read_default(marker_option(marker, "default"), owner, field->name, type);
     field->minimum = read_bound(marker_option(marker, "min"), field->name, type);

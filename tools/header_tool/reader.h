@@ -49,6 +49,7 @@ typedef struct ReflectedType {
     const char *number; ///< The number that it is, or that it is an array of; or null.
     KeelTypeKind kind;
     bool points_to_objects;
+    const char *event, *result; ///< Of the delegates that it is or holds; or null.
 } ReflectedType;
 
 ReflectedType reflect_type(Reader *reader, CXType type);

@@ -127,6 +127,12 @@ static ReflectedType contain(ReflectedType element, KeelTypeKind kind, const cha
     return element;
 }
 
+/// The name of a delegate's event or result, or null. An event may be an object.
+static const char *signature_part(Reader *reader, CXCursor field) {
+    const KnownType *known = known_type_of(reader, target_of(field));
+    return known ? known->name : reflect_type(reader, target_of(field)).name;
+}
+
 /// Gives neither a name nor a reason if the type is no container.
 static ReflectedType reflect_container(Reader *reader, CXCursor declaration) {
     Cursors fields = cursor_members(declaration);
@@ -135,10 +141,15 @@ static ReflectedType reflect_container(Reader *reader, CXCursor declaration) {
         return refuse(NULL);
     }
     if (text_equal(shape, "delegate event result")) {
-        return (ReflectedType){.name = "KeelDelegate", .kind = KEEL_KIND_STRUCT};
+        return (ReflectedType){.name = "KeelDelegate",
+                               .kind = KEEL_KIND_STRUCT,
+                               .event = signature_part(reader, fields.items[1]),
+                               .result = signature_part(reader, fields.items[2])};
     }
     if (text_equal(shape, "multicast event")) {
-        return (ReflectedType){.name = "KeelMulticast", .kind = KEEL_KIND_STRUCT};
+        return (ReflectedType){.name = "KeelMulticast",
+                               .kind = KEEL_KIND_STRUCT,
+                               .event = signature_part(reader, fields.items[1])};
     }
     CXType first = target_of(fields.items[0]);
     CXType second = target_of(fields.items[1]);

@@ -61,6 +61,8 @@ static void write_fields(Output *output, const Type *type) {
         output_member(output, 2, "minimum", address_of(constants.items[i].minimum));
         output_member(output, 2, "maximum", address_of(constants.items[i].maximum));
         output_notes(output, 2, &field->notes);
+        output_member(output, 2, "event", optional_literal(field->event));
+        output_member(output, 2, "result", optional_literal(field->result));
         output_line(output, "    },");
     }
     output_line(output, "};\n");

@@ -26,6 +26,7 @@ typedef enum KeelFunctionRole {
 typedef enum KeelFunctionFlags {
     KEEL_FUNCTION_HIDDEN = 1 << 0, ///< Scripts and the inspector cannot see it.
     KEEL_FUNCTION_REMOTE = 1 << 1, ///< Another process may be allowed to call it.
+    KEEL_FUNCTION_SERIAL = 1 << 2, ///< It needs the engine's thread, with nothing else running.
 } KeelFunctionFlags;
 
 /// How an argument reaches the function.
@@ -115,6 +116,11 @@ typedef struct KeelCallable {
 /// The version that the class has of its function of that name. It is good for as long as
 /// `keel_type_revision` stays the same.
 KEEL_API KeelCallable keel_function_resolve(const KeelType *type, const char *name);
+
+/// Calls a function as its thunk is called, and checks nothing: it is for callers that have made
+/// each argument from its `KeelParameter`. Where a virtual has no version, `result` is left alone.
+KEEL_API void keel_function_call_raw(const KeelFunction *function, void *const *arguments,
+                                     void *result);
 
 /// Inside an override, the version that it replaced: `KEEL_SUPER(wolf_speak)(wolf, volume)`.
 #define KEEL_SUPER(override) ((KEEL_TYPEOF(&override))keel_super_##override())

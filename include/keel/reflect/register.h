@@ -27,6 +27,7 @@ typedef struct KeelPropertyDesc {
     KeelDefault initial;
     const void *minimum, *maximum;
     KeelNotes notes;
+    const char *event, *result; ///< Of a delegate.
 } KeelPropertyDesc;
 
 /// A class's own default for a field that it inherits.

@@ -93,6 +93,8 @@ typedef struct KeelProperty {
     const void *minimum, *maximum;
     const KeelType *owner; ///< The type that declares it.
     KeelNotes notes;
+    /// What a delegate, or each one in a container, passes and returns. Null stands for `void`.
+    const KeelType *event, *result;
 } KeelProperty;
 
 /// A named value of an enum.
@@ -223,6 +225,10 @@ KEEL_API const KeelProperty *keel_type_find_property(const KeelType *type, const
 
 /// The class's function of that name, inherited or not; or null.
 KEEL_API const KeelFunction *keel_type_find_function(const KeelType *type, const char *name);
+
+/// Whether one of the class's functions is `KEEL_FUNCTION_SERIAL`, as those of scripts are. Code
+/// that calls virtual functions from a processor must then do so from a `serial` one.
+KEEL_API bool keel_type_is_serial(const KeelType *type);
 
 /// The enum's value of that name, or null.
 KEEL_API const KeelEnumValue *keel_type_find_value(const KeelType *type, const char *name);
