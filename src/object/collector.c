@@ -40,6 +40,15 @@ static void empty_stack(KeelMarker *marker, KeelTasks *tasks) {
     }
 }
 
+static void trace(KeelMarker *marker, KeelTasks *tasks) {
+    while (marker->stack.count > 0) {
+        empty_stack(marker, tasks);
+        while (marker->hooked.count > 0) {
+            keel_object_report_references(keel_array_pop(&marker->hooked), &marker->references);
+        }
+    }
+}
+
 static void mark_reachable(KeelHeap *heap, KeelTasks *tasks) {
     KeelScanPlan *plans = make_plans(heap);
     KeelMarker marker;
@@ -48,11 +57,9 @@ static void mark_reachable(KeelHeap *heap, KeelTasks *tasks) {
     keel_marker_open(&marker, heap, plans);
     keel_heap_report_own_roots(heap, &marker.references);
     keel_heap_report_referencers(heap, &marker.references);
-    while (marker.stack.count > 0) {
-        empty_stack(&marker, tasks);
-        while (marker.hooked.count > 0) {
-            keel_object_report_references(keel_array_pop(&marker.hooked), &marker.references);
-        }
+    for (uint32_t round = 0; marker.stack.count > 0; round++) {
+        trace(&marker, tasks);
+        keel_heap_report_last(heap, &marker.references, round);
     }
     keel_marker_close(&marker);
     heap->is_tracing = false;

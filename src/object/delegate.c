@@ -2,6 +2,8 @@
 #include <keel/core/log.h>
 #include <keel/object/delegate.h>
 
+#include <string.h>
+
 static const char *name_or_nothing(const KeelType *type) {
     return type ? type->name : "nothing";
 }
@@ -74,6 +76,17 @@ KeelDelegate keel_delegate_to_function(const char *function) {
     return make_binding(NULL, found);
 }
 
+KeelDelegate keel_delegate_to_listener(const KeelListener *listener) {
+    return keel_delegate_to_method(listener, "keel_listener_call");
+}
+
+static void call_listener(KeelListener *listener, KeelValue event, KeelResult result) {
+    if (result.type && result.data) {
+        memset(result.data, 0, result.type->size);
+    }
+    keel_listener_call(listener, &(KeelListenerCall){event, result});
+}
+
 bool keel_delegate_is_bound_raw(const KeelDelegate *delegate) {
     return delegate->function && delegate->function->state &&
            (!delegate->object.slot || keel_weak_object_get(delegate->object));
@@ -85,6 +98,10 @@ bool keel_delegate_call_raw(const KeelDelegate *delegate, KeelValue event, KeelR
     }
     const KeelFunction *function = delegate->function;
     const void *object = keel_weak_object_get(delegate->object);
+    if (function->receiver == KEEL_TYPE(KeelListener) && function->role == KEEL_ROLE_VIRTUAL) {
+        call_listener((KeelListener *)object, event, result);
+        return true;
+    }
     KeelValue arguments[2];
     size_t count = 0;
     if (object) {

@@ -214,7 +214,7 @@ void keel_marker_open(KeelMarker *marker, const KeelHeap *heap, const KeelScanPl
         tally_count *= 2;
     }
     *marker = (KeelMarker){
-        .references = {.take = take_report},
+        .references = {.take = take_report, .is_marking = true},
         .heap = heap,
         .plans = plans,
         .tallies = KEEL_NEW_ARRAY(KeelPageTally, tally_count),

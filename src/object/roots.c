@@ -24,7 +24,8 @@ bool keel_object_remove_root(const void *object) {
 
 KeelReferencer *keel_referencer_add(const void *any_object, const KeelReferencerDesc *desc) {
     KeelHeap *heap = keel_heap_to_change(any_object, __func__);
-    KEEL_REQUIRE(desc && desc->report, "keel_referencer_add: report is null");
+    KEEL_REQUIRE(desc && (desc->report || desc->report_last),
+                 "keel_referencer_add: report is null");
     KeelReferencer *referencer = KEEL_NEW(KeelReferencer);
     *referencer = (KeelReferencer){heap, *desc, keel_string(desc->name ? desc->name : "unnamed")};
     keel_set_add(&heap->referencers, referencer);
@@ -70,9 +71,28 @@ void keel_heap_report_own_roots(KeelHeap *heap, KeelReferences *references) {
 void keel_heap_report_referencers(KeelHeap *heap, KeelReferences *references) {
     for (size_t i = 0; i < heap->referencers.count; i++) {
         const KeelReferencer *referencer = references->referencer = heap->referencers.keys[i];
-        referencer->desc.report(referencer->desc.context, references);
+        if (referencer->desc.report) {
+            referencer->desc.report(referencer->desc.context, references);
+        }
     }
     references->referencer = NULL;
+    if (!references->is_marking) {
+        keel_heap_report_last(heap, references, 0);
+    }
+}
+
+void keel_heap_report_last(KeelHeap *heap, KeelReferences *references, uint32_t round) {
+    for (size_t i = 0; i < heap->referencers.count; i++) {
+        const KeelReferencer *referencer = references->referencer = heap->referencers.keys[i];
+        if (referencer->desc.report_last) {
+            referencer->desc.report_last(referencer->desc.context, references, round);
+        }
+    }
+    references->referencer = NULL;
+}
+
+bool keel_references_have_reached(const KeelReferences *references, const void *object) {
+    return !references->is_marking || !keel_heap_is_dead(keel_heap_of(object, __func__), object);
 }
 
 typedef struct PointerVisit {

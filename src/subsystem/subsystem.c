@@ -223,8 +223,10 @@ void keel_subsystems_initialize(KeelSubsystemCollection *collection,
     state->base = desc->base;
     state->children_only = desc->children_only;
     if (!desc->owner_traced) {
-        state->referencer = keel_referencer_add(
-            desc->owner, &(KeelReferencerDesc){"a subsystem collection", report_members, state});
+        state->referencer =
+            keel_referencer_add(desc->owner, &(KeelReferencerDesc){.name = "a subsystem collection",
+                                                                   .report = report_members,
+                                                                   .context = state});
     }
     state->is_changing = true;
     add_new_classes(collection, desc->templates, desc->template_count);

@@ -357,7 +357,9 @@ TEST(destroying_a_heap_ends_its_objects_whatever_their_stage) {
     Mortal *other_root = keel_heap_create(KEEL_TYPE(Mortal));
     keel_string_set(&other_root->label, "root");
     other_root->partner = keel_object_clone(other_root, new_mortal(other_root, "twin"));
-    keel_referencer_add(other_root, &(KeelReferencerDesc){"left", report_held, (Node *[2]){0}});
+    keel_referencer_add(
+        other_root,
+        &(KeelReferencerDesc){.name = "left", .report = report_held, .context = (Node *[2]){0}});
     keel_heap_mark(other_root, NULL);
     keel_heap_destroy(other_root);
     expect_diary("begin twin, finish twin, begin twin, begin root, finish twin, finish root, ");
@@ -479,7 +481,8 @@ TEST(why_alive_names_hooks_and_referencers) {
     cache->base.last = new_node();
     cache->slots[1].item = new_node();
     void *held[2] = {NULL, cache};
-    keel_referencer_add(root, &(KeelReferencerDesc){"the editor", report_held, held});
+    keel_referencer_add(
+        root, &(KeelReferencerDesc){.name = "the editor", .report = report_held, .context = held});
     expect_text(keel_object_why_alive(cache->base.last), "the editor reports held -> BigCache\n"
                                                          "BigCache reports cache->last -> Node\n");
     expect_text(keel_object_why_alive(cache->slots[1].item),
@@ -497,8 +500,35 @@ TEST(an_object_is_made_by_the_name_of_its_class) {
     assert_null(keel_object_new_by_name(root, NULL, NULL));
 }
 
+/// Each object of the chain is kept only if the one before it lives.
+static void report_chain(void *context, KeelReferences *references, uint32_t round) {
+    (void)round;
+    void **chain = context;
+    for (size_t i = 3; i > 0; i--) {
+        if (keel_references_have_reached(references, chain[i - 1])) {
+            keel_references_add(references, &chain[i]);
+        }
+    }
+}
+
+TEST(a_last_report_is_repeated_until_it_adds_nothing) {
+    void *chain[4];
+    for (size_t i = 0; i < KEEL_COUNT(chain); i++) {
+        chain[i] = keel_object_new(root, Node);
+    }
+    KeelWeakObject last = keel_object_weak(chain[3]);
+    keel_referencer_add(root, &(KeelReferencerDesc){.report_last = report_chain, .context = chain});
+    keel_object_add_root(chain[0]);
+    keel_heap_collect(root, NULL);
+    assert_non_null(keel_weak_object_get(last));
+    keel_object_remove_root(chain[0]);
+    keel_heap_collect(root, NULL);
+    assert_null(keel_weak_object_get(last));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        HEAP_TEST(a_last_report_is_repeated_until_it_adds_nothing),
         HEAP_TEST(what_a_root_reaches_stays_in_place_and_the_rest_goes),
         HEAP_TEST(nothing_is_freed_until_a_collection),
         HEAP_TEST(an_unreachable_cycle_is_freed),

@@ -303,8 +303,44 @@ TEST(a_binding_follows_its_module_out_and_in) {
     keel_type_unregister_module(registration);
 }
 
+TEST(a_delegate_field_tells_its_event_and_result) {
+    const KeelProperty *may_open = keel_type_find_property(KEEL_TYPE(Door), "may_open");
+    const KeelProperty *knocked = keel_type_find_property(KEEL_TYPE(Door), "knocked");
+    const KeelProperty *closed = keel_type_find_property(KEEL_TYPE(Door), "closed");
+    assert_true(may_open->event == KEEL_TYPE(Knock) && may_open->result == KEEL_TYPE(bool));
+    assert_true(knocked->event == KEEL_TYPE(Knock) && !knocked->result);
+    assert_true(!closed->event && !closed->result);
+}
+
+KEEL_CLASS()
+typedef struct Doorman {
+    KeelListener base;
+    int32_t knocks;
+} Doorman;
+
+KEEL_FUNCTION(override = keel_listener_call)
+static void doorman_answer(Doorman *doorman, const KeelListenerCall *call) {
+    doorman->knocks += call->event.type ? ((const Knock *)call->event.data)->times : 100;
+    if (call->result.data) {
+        *(bool *)call->result.data = true;
+    }
+}
+
+TEST(a_listener_answers_delegates_of_any_signature) {
+    Door *gate = keel_object_new(root, Door);
+    Doorman *doorman = keel_object_new(root, Doorman);
+    gate->may_open.delegate = gate->closed.delegate = keel_delegate_to_listener(&doorman->base);
+    bool may_open = false;
+    keel_delegate_call(&gate->may_open, KEEL_VALUE(Knock, 3), KEEL_RESULT(bool, &may_open));
+    keel_delegate_call(&gate->closed, KEEL_NO_VALUE, KEEL_NO_RESULT);
+    assert_true(may_open);
+    assert_int_equal(doorman->knocks, 103);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        HEAP_TEST(a_delegate_field_tells_its_event_and_result),
+        HEAP_TEST(a_listener_answers_delegates_of_any_signature),
         HEAP_TEST(listeners_are_called_once_each_in_the_order_of_adding),
         HEAP_TEST(with_no_listener_the_event_is_not_made),
         HEAP_TEST(a_single_delegate_reaches_the_override_and_gives_its_result),

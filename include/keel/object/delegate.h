@@ -124,6 +124,25 @@ KEEL_API KeelDelegate keel_delegate_to_method(const void *object, const char *fu
 /// A binding of the plain function that `keel_function_find` gives. Panics if there is none.
 KEEL_API KeelDelegate keel_delegate_to_function(const char *function);
 
+/// The base of objects that answer delegates of any signature, as scripts and tools need.
+KEEL_CLASS(abstract)
+typedef struct KeelListener {
+    KeelObject base;
+} KeelListener;
+
+/// One call of a delegate. All of it is borrowed.
+typedef struct KeelListenerCall {
+    KeelValue event;
+    KeelResult result; ///< Its data is zeroed, or null if no result is wanted.
+} KeelListenerCall;
+
+/// Override it to answer the delegates that the listener is bound to.
+KEEL_FUNCTION(virtual, hidden)
+KEEL_API void keel_listener_call(KeelListener *listener, const KeelListenerCall *call);
+
+/// A binding of the listener, which suits every delegate.
+KEEL_API KeelDelegate keel_delegate_to_listener(const KeelListener *listener);
+
 /// `keel_delegate_is_bound` for any delegate.
 KEEL_API bool keel_delegate_is_bound_raw(const KeelDelegate *delegate);
 

@@ -33,11 +33,19 @@ KEEL_API void keel_references_add_pointers(KeelReferences *references, void *poi
 KEEL_API void keel_references_add_values(KeelReferences *references, const KeelType *type,
                                          void *values, size_t count);
 
+/// For `KeelReferencerDesc.report_last`: whether the collection has found the object alive so far.
+/// Outside a collection it is true.
+KEEL_API bool keel_references_have_reached(const KeelReferences *references, const void *object);
+
 /// Something that is no object, but keeps objects alive.
 typedef struct KeelReferencerDesc {
     const char *name; ///< For `keel_object_why_alive`. It is copied.
     void (*report)(void *context, KeelReferences *references);
     void *context;
+    /// In place of `report` or beside it, for another collector whose references depend on which
+    /// objects live. It is called once all else has been traced, with round 0, and again for as
+    /// long as what such functions report leads to more objects.
+    void (*report_last)(void *context, KeelReferences *references, uint32_t round);
 } KeelReferencerDesc;
 
 /// A registered referencer. Its heap owns it, and frees it at the latest with itself.
