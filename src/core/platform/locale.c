@@ -1,6 +1,7 @@
 #include "core/platform/locale.h"
 
 #include <keel/core/error.h>
+#include <keel/core/platform/locale.h>
 
 #include <locale.h>
 #include <pthread.h>
@@ -18,6 +19,14 @@ static locale_t c_locale(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_c_locale);
     return the_c_locale;
+}
+
+KeelLocale *keel_locale_suspend(void) {
+    return (KeelLocale *)uselocale(c_locale());
+}
+
+void keel_locale_resume(KeelLocale *locale) {
+    uselocale((locale_t)locale);
 }
 
 int keel_c_locale_format(char *buffer, size_t size, const char *format, va_list arguments) {
