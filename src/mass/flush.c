@@ -220,6 +220,7 @@ static bool drain(World *world, CommandQueue *queue) {
     }
     queue->is_draining = true;
     for (int round = 0; queue->open.targets.count > 0 && round < MAX_ROUNDS; round++) {
+        queue->is_in_last_round = round == MAX_ROUNDS - 1;
         KeelCommands *closed = &queue->closed, emptied = *closed;
         *closed = queue->open;
         queue->open = emptied;
@@ -229,7 +230,7 @@ static bool drain(World *world, CommandQueue *queue) {
         apply((Flush){world, closed->segments.items, closed->segments.count, closed->salt, {0}});
         keel_command_buffer_clear(closed);
     }
-    queue->is_draining = false;
+    queue->is_draining = queue->is_in_last_round = false;
     return queue->open.targets.count == 0;
 }
 

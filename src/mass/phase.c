@@ -232,6 +232,7 @@ static void run_stages(Run *run, const Phase *plan) {
         run->pass_count = stage->pass_count;
         Step *first = run->passes->steps[0];
         run->world->storage.clock = run->first_tick + first->position;
+        run->world->runs_alone = first->form != FORM_CHUNKS || first->stays_on_engine_thread;
         if (first->form == FORM_CHUNKS) {
             run_chunk_passes(run, stage);
             note_last_runs(run);
@@ -258,8 +259,10 @@ void keel_phase_run(World *world, KeelPhase phase) {
                .frame_key = frame_key,
                .salt = keel_hash_mix(frame_key, phase),
                .first_tick = world->storage.clock + 1};
+    world->presenting = phase == KEEL_PHASE_PRESENT;
     world->activity = ACTIVITY_PROCESSING;
     run_stages(&run, plan);
+    world->presenting = false;
     world->activity = ACTIVITY_IDLE;
     keel_flush_workers(world, run.salt);
     keel_profile_span(world, keel_phase_name(phase), start);

@@ -31,7 +31,8 @@ static void add_strides(const Step *step, Archetype *archetype) {
 }
 
 static Match make_match(const World *world, Step *step, const Archetype *archetype) {
-    bool is_plain = !needs_bookkeeping(world, step);
+    // One that runs alone may be asked for `keel_world_turn_commands`.
+    bool is_plain = !needs_bookkeeping(world, step) && !step->stays_on_engine_thread;
     Match match = {.plain_loop = is_plain ? step->loop : NULL,
                    .step = step,
                    .first_argument = (uint32_t)archetype->matches.strides.count,

@@ -116,8 +116,14 @@ static void check_declared(const Step *step, const KeelType *type, bool writes) 
     }
 }
 
+/// A script cannot know what the functions that it calls will use, and nothing runs beside it.
+static bool is_script(const Step *step) {
+    return step->candidate.function && (step->candidate.function->flags & KEEL_FUNCTION_SERIAL) &&
+           step->stays_on_engine_thread;
+}
+
 void keel_step_check_access(const KeelType *type, bool writes) {
-    if (running) {
+    if (running && !is_script(running)) {
         check_declared(running, type, writes);
     }
     // The schedule has ruled this out for a function.

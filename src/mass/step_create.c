@@ -117,6 +117,9 @@ static bool add_argument(Draft *draft, const KeelArgumentDesc *desc) {
     if (desc->kind <= KEEL_ARGUMENT_SHARED_FRAGMENT || desc->kind == KEEL_ARGUMENT_ENTITY) {
         step->form = FORM_CHUNKS;
     }
+    if (desc->kind == KEEL_ARGUMENT_DESC) {
+        argument.constant = (void *)draft->desc;
+    }
     step->uses_commands |= desc->kind == KEEL_ARGUMENT_COMMANDS;
     step->uses_random |= desc->kind == KEEL_ARGUMENT_RANDOM;
     step->uses_world |= desc->kind == KEEL_ARGUMENT_WORLD;

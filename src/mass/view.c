@@ -83,8 +83,10 @@ uint64_t keel_query_spread(KeelQuery *query, KeelViewFunction *function, void *c
     Each each = {
         query,        function,      context, keel_query_view_of(query, (Selected){.signals = 0}),
         views_a_task, first_segment, salt,    stays_here};
+    world->runs_alone = stays_here;
     keel_workload_run(&query->workload, stays_here ? NULL : world->desc.tasks, rows, task_count,
                       run_views, &each);
+    world->runs_alone = true;
     return first_segment + task_count;
 }
 

@@ -24,6 +24,7 @@ typedef struct CommandQueue {
     KeelCommands open; ///< Programs keep its address, so it is the contents that are swapped.
     KeelCommands closed;
     bool is_draining;
+    bool is_in_last_round;
 } CommandQueue;
 
 typedef KEEL_ARRAY(KeelSpan) Spans;
@@ -39,7 +40,9 @@ struct KeelWorldState {
     Activity activity;
     bool stepping; ///< A frame, `input` or `present` is under way.
     bool playing;
-    bool is_loading;     ///< Play begins only for a save to replace the state.
+    bool is_loading; ///< Play begins only for a save to replace the state.
+    bool runs_alone; ///< The processor that is running has the world to itself.
+    bool presenting;
     bool went_backwards; ///< The last large pass did. No result depends on it.
     bool ended;          ///< Its entities have ended, and observers run no more.
     Recipes recipes;

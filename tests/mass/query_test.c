@@ -457,8 +457,43 @@ TEST(a_deferred_call_cannot_destroy_the_world_that_is_applying_it) {
     });
 }
 
+static KeelTurn turn_of_serial, turn_of_parallel;
+
+KEEL_PROCESSOR(manual, serial)
+static void reach_for_health(KeelEntity entity, const Position *position, KeelWorld *world) {
+    turn_of_serial = keel_world_turn(world);
+    ((Health *)keel_entity_reach_to_edit(world, entity, KEEL_TYPE(Health)))->value =
+        (int32_t)position->x;
+    keel_commands_add(keel_world_turn_commands(world), entity, Dead);
+}
+
+KEEL_PROCESSOR(manual, with = Position)
+static void ask_for_turn(const KeelWorld *world) {
+    turn_of_parallel = keel_world_turn(world);
+}
+
+TEST(code_that_runs_alone_reaches_what_it_has_not_declared) {
+    KeelWorld *world = start_world("reach_for_health ask_for_turn");
+    KeelEntity entity = keel_entity_create(world, KEEL_VALUE(Position, 7, 0),
+                                           KEEL_DEFAULT_VALUE(Health), KEEL_DEFAULT_VALUE(Squad));
+    keel_entity_create(world, KEEL_DEFAULT_VALUE(Health));
+    keel_world_step(world);
+    assert_int_equal(turn_of_serial, KEEL_TURN_ALONE);
+    assert_int_equal(turn_of_parallel, KEEL_TURN_PARALLEL);
+    assert_int_equal(keel_world_turn(world), KEEL_TURN_IDLE);
+    assert_int_equal(keel_entity_get(world, entity, Health)->value, 7);
+    assert_non_null(keel_entity_reach(world, entity, KEEL_TYPE(Squad)));
+    assert_null(keel_entity_reach_to_edit(world, entity, KEEL_TYPE(Squad)));
+    KeelEntity found[2];
+    assert_int_equal(keel_world_list_entities(world, KEEL_TERMS(KEEL_WITH(Health)), found, 1), 2);
+    assert_int_equal(keel_world_list_entities(world, KEEL_TERMS(KEEL_WITH(Dead)), found, 2), 1);
+    assert_true(keel_entity_equal(found[0], entity));
+    assert_false(keel_entity_matches(world, entity, KEEL_TERMS(KEEL_WITHOUT(Dead))));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(code_that_runs_alone_reaches_what_it_has_not_declared),
         cmocka_unit_test(terms_select_by_all_any_none_and_optional_in_archetypes_made_later),
         cmocka_unit_test(a_chunk_filter_skips_chunks),
         cmocka_unit_test(a_query_that_is_run_now_and_then_misses_no_change_and_not_its_own),

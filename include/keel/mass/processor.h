@@ -30,6 +30,7 @@ typedef enum KeelArgumentKind {
     KEEL_ARGUMENT_COMMANDS,        ///< Nothing: see `KeelLoopContext`.
     KEEL_ARGUMENT_CAUSE,           ///< Nothing: see `KeelLoopContext`.
     KEEL_ARGUMENT_SIGNALS,         ///< The `KeelSignals` of the one row.
+    KEEL_ARGUMENT_DESC,            ///< The `KeelProcessorDesc`, for a loop that serves several.
 } KeelArgumentKind;
 
 /// Describes one parameter.

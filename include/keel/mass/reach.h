@@ -1,0 +1,42 @@
+/// Entities for code that cannot declare what it uses, and must not panic: scripts and tools.
+///
+/// Such code may be called from anywhere, so it first asks whose turn it is.
+#pragma once
+
+#include <keel/mass/commands.h>
+#include <keel/mass/query.h>
+
+KEEL_BEGIN_DECLARATIONS
+
+/// What a world is in the middle of.
+typedef enum KeelTurn {
+    KEEL_TURN_IDLE,     ///< Entities can be changed directly.
+    KEEL_TURN_STARTING, ///< Its subsystems are being initialised.
+    KEEL_TURN_ALONE,    ///< An observer or a processor runs on the engine's thread, and no other.
+    KEEL_TURN_PRESENT,  ///< Likewise, in the phase `present`, which cannot write what is saved.
+    KEEL_TURN_PARALLEL, ///< Other threads may be at work. Nothing else here may be called.
+} KeelTurn;
+
+/// The world's turn. It does not depend on the number of threads. Processors may call it.
+KEEL_API KeelTurn keel_world_turn(const KeelWorld *world);
+
+/// The commands of whatever is running now, good until that returns. Null unless the turn is
+/// `KEEL_TURN_ALONE`, and in the last round that observers are allowed.
+KEEL_API KeelCommands *keel_world_turn_commands(KeelWorld *world);
+
+/// Like `keel_entity_get_type`, for any type, whatever the running processor has declared.
+KEEL_API const void *keel_entity_reach(const KeelWorld *world, KeelEntity entity,
+                                       const KeelType *type);
+
+/// Likewise for `keel_entity_edit_type`. It also gives null for a constant shared value.
+KEEL_API void *keel_entity_reach_to_edit(KeelWorld *world, KeelEntity entity, const KeelType *type);
+
+/// Whether the entity is alive, and has and lacks the fragments and tags that the terms ask for.
+KEEL_API bool keel_entity_matches(const KeelWorld *world, KeelEntity entity, KeelTerms terms);
+
+/// How many entities `keel_entity_matches`. The first `capacity` of them, in storage order, are
+/// written to `entities`.
+KEEL_API size_t keel_world_list_entities(const KeelWorld *world, KeelTerms terms,
+                                         KeelEntity *entities, size_t capacity);
+
+KEEL_END_DECLARATIONS

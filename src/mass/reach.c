@@ -1,0 +1,94 @@
+#include <keel/mass/reach.h>
+
+#include "mass/flush.h"
+
+#include <string.h>
+
+KeelTurn keel_world_turn(const KeelWorld *world) {
+    const World *state = keel_world_state(world, __func__);
+    if (state->activity == ACTIVITY_PROCESSING) {
+        return !state->runs_alone  ? KEEL_TURN_PARALLEL
+               : state->presenting ? KEEL_TURN_PRESENT
+                                   : KEEL_TURN_ALONE;
+    }
+    return state->activity == ACTIVITY_IDLE       ? KEEL_TURN_IDLE
+           : state->activity == ACTIVITY_STARTING ? KEEL_TURN_STARTING
+                                                  : KEEL_TURN_ALONE;
+}
+
+KeelCommands *keel_world_turn_commands(KeelWorld *world) {
+    if (keel_world_turn(world) != KEEL_TURN_ALONE) {
+        return NULL;
+    }
+    World *state = world->state;
+    if (state->activity == ACTIVITY_PROCESSING) {
+        return &state->workers[0];
+    }
+    return state->reactions.is_in_last_round ? NULL : &state->reactions.open;
+}
+
+const void *keel_entity_reach(const KeelWorld *world, KeelEntity entity, const KeelType *type) {
+    Row row = keel_storage_find(&world->state->storage, entity);
+    if (!row.chunk) {
+        return NULL;
+    }
+    const Archetype *archetype = row.chunk->archetype;
+    uint32_t member = keel_archetype_find(archetype, type);
+    return member < archetype->cell_count ? keel_cell_at(&row.chunk->cells[member], row.index)
+                                          : NULL;
+}
+
+void *keel_entity_reach_to_edit(KeelWorld *world, KeelEntity entity, const KeelType *type) {
+    const Storage *storage = &world->state->storage;
+    Row row = keel_storage_find(storage, entity);
+    if (!row.chunk) {
+        return NULL;
+    }
+    const Archetype *archetype = row.chunk->archetype;
+    uint32_t member = keel_archetype_find(archetype, type);
+    if (KEEL_UNLIKELY(member >= archetype->shared_begin) &&
+        (member >= archetype->cell_count || !keel_chunk_shared(row.chunk, member)->writable)) {
+        return NULL;
+    }
+    keel_chunk_mark(row.chunk, member, storage->clock);
+    return keel_cell_at(&row.chunk->cells[member], row.index);
+}
+
+KEEL_ALWAYS_INLINE bool archetype_matches(const Archetype *archetype, KeelTerms terms) {
+    bool wants_any = false, has_any = false;
+    for (const KeelTerm *term = terms.items; term < terms.items + terms.count; term++) {
+        bool has = keel_archetype_has(archetype, term->type);
+        if (term->presence == (has ? KEEL_PRESENCE_NONE : KEEL_PRESENCE_ALL)) {
+            return false;
+        }
+        if (term->presence == KEEL_PRESENCE_ANY) {
+            wants_any = true;
+            has_any |= has;
+        }
+    }
+    return has_any || !wants_any;
+}
+
+bool keel_entity_matches(const KeelWorld *world, KeelEntity entity, KeelTerms terms) {
+    Row row = keel_storage_find(&keel_world_state(world, __func__)->storage, entity);
+    return row.chunk && archetype_matches(row.chunk->archetype, terms);
+}
+
+size_t keel_world_list_entities(const KeelWorld *world, KeelTerms terms, KeelEntity *entities,
+                                size_t capacity) {
+    const Storage *storage = &keel_world_state(world, __func__)->storage;
+    size_t count = 0;
+    for (size_t i = 0; i < storage->populated.count; i++) {
+        const Archetype *archetype = storage->populated.items[i];
+        size_t chunks = archetype_matches(archetype, terms) ? archetype->chunks.count : 0;
+        for (size_t k = 0; k < chunks; k++) {
+            const Chunk *chunk = archetype->chunks.items[k];
+            if (count < capacity) {
+                size_t rows = chunk->count < capacity - count ? chunk->count : capacity - count;
+                memcpy(entities + count, chunk->entities, rows * sizeof *entities);
+            }
+            count += chunk->count;
+        }
+    }
+    return count;
+}
