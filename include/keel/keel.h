@@ -67,6 +67,7 @@
 #include <keel/mass/processor.h>
 #include <keel/mass/processor_class.h>
 #include <keel/mass/query.h>
+#include <keel/mass/reach.h>
 #include <keel/mass/schedule.h>
 #include <keel/mass/signal.h>
 #include <keel/mass/snapshot.h>
@@ -81,5 +82,6 @@
 #include <keel/engine/localization.h>
 #include <keel/engine/reload.h>
 #include <keel/engine/save.h>
+#include <keel/engine/script_host.h>
 #include <keel/engine/spawner.h>
 #include <keel/engine/tools.h>

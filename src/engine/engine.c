@@ -6,6 +6,7 @@
 #include "engine/project_content.h"
 #include "engine/reloader.h"
 #include "engine/save_load.h"
+#include "engine/scripts.h"
 #include "mass/world_check.h"
 
 #include <keel/core/memory.h>
@@ -84,7 +85,7 @@ static bool load_code(Start *start) {
         return keep_error(start);
     }
     keel_module_change_start_phase(start->engine, KEEL_LOADING_POST_DEFAULT);
-    return true;
+    return keel_scripts_start(start->engine, &start->errors);
 }
 
 static bool load_content(Start *start, const KeelProject *project, KeelErrors *errors) {
@@ -230,6 +231,7 @@ void keel_engine_destroy(KeelEngine *engine) {
     keel_engine_enter(engine, "keel_engine_destroy");
     // Objects are freed through their types, so the modules outlast the heap.
     keel_heap_destroy(engine);
+    keel_scripts_end(state);
     keel_modules_unload(state->modules);
     keel_reloader_free(state->reloader);
     keel_project_free(state->project);

@@ -6,6 +6,7 @@
 
 #include <keel/core/platform/thread.h>
 #include <keel/engine/engine.h>
+#include <keel/engine/script_host.h>
 #include <keel/module/modules.h>
 
 #include <stdatomic.h>
@@ -29,6 +30,10 @@ typedef struct KeelEngineState {
     KeelProject *project;
     KeelModules *modules;
     KeelStrings settings;
+    KeelScriptHost *script_host; ///< Null if no plugin brings one, and so are the next two.
+    KeelScriptModule *script_module;
+    const KeelRegistration *scripts;
+    bool scripts_have_begun;
     struct Reloader *reloader; ///< Null unless it can reload.
     KeelTasks *tasks;
     KeelWorldDesc world_desc;

@@ -9,6 +9,7 @@ static void keel_engine_report(KeelEngine *engine, KeelReferences *references) {
     if (state) {
         keel_subsystems_report(&state->subsystems, references);
         keel_subsystems_report(&state->editor_subsystems, references);
+        keel_references_add_pointers(references, &state->script_host, 1, "script_host");
         keel_references_add_pointers(references, &state->game, 1, "game_instance");
         keel_references_add_pointers(references, (void *)&state->level, 1, "level");
         keel_references_add_pointers(references, &state->world, 1, "world");

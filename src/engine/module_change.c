@@ -3,6 +3,7 @@
 #include "engine/between_frames.h"
 #include "engine/lifetimes.h"
 #include "engine/module_use.h"
+#include "engine/scripts.h"
 #include "mass/world_modules.h"
 
 #include <keel/core/memory.h>
@@ -222,8 +223,9 @@ bool keel_module_change_unload(KeelEngine *engine, const char *name, KeelError *
         return false;
     }
     const KeelRegistration *module = keel_modules_find(modules, name);
-    return check_can_leave(engine, module, error) && stop_using(engine, module, error) &&
-           release(engine, module, error);
+    return check_can_leave(engine, module, error) &&
+           keel_scripts_check_unused(engine->state, module, error) &&
+           stop_using(engine, module, error) && release(engine, module, error);
 }
 
 typedef bool Change(KeelEngine *engine, const char *name, KeelError *error);

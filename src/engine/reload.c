@@ -65,14 +65,14 @@ static void settle(const Reload *reload) {
 }
 
 /// From the old code to the new or back, so that each start-up is followed by its own shutdown.
-static void exchange_code(const Reload *reload) {
+static void exchange_code(Reload *reload) {
     keel_module_reload_stop(reload->modules);
-    keel_module_reload_switch(reload->modules);
+    keel_reload_switch(reload);
     keel_module_reload_start(reload->modules);
 }
 
 /// Objects are ended by the code that made them.
-static void end_leaving_classes(const Reload *reload) {
+static void end_leaving_classes(Reload *reload) {
     exchange_code(reload);
     keel_lifetimes_refresh(reload->engine, &(KeelClassChange){.leaving = {reload->ending.items,
                                                                           reload->ending.count}});
@@ -123,14 +123,23 @@ static void migrate(const Reload *reload, const KeelObjects *worlds) {
     keel_migration_free(migration);
 }
 
+static void log_setback(Reload *reload, const char *outcome) {
+    for (size_t i = 0; i < reload->errors.count; i++) {
+        keel_error_log(&reload->errors.items[i]);
+    }
+    keel_array_clear(&reload->errors);
+    keel_log(KEEL_LOG_WARNING, "%s", outcome);
+}
+
 /// The rehearsal went well, so these fail only if files or the game's code have changed their mind.
 static void resume(Reload *reload, const KeelObjects *worlds) {
+    KeelScriptHost *host = reload->engine->state->script_host;
+    if (host &&
+        !keel_script_host_load(host, &(KeelScriptLoad){reload->project, false, &reload->errors})) {
+        log_setback(reload, "the scripts go on as far as they were loaded");
+    }
     if (!keel_reload_content(reload, reload->engine)) {
-        for (size_t i = 0; i < reload->errors.count; i++) {
-            keel_error_log(&reload->errors.items[i]);
-        }
-        keel_array_clear(&reload->errors);
-        keel_log(KEEL_LOG_WARNING, "the old content goes on, with the new code");
+        log_setback(reload, "the old content goes on, with the new code");
     }
     KeelError error;
     for (size_t i = 0; i < worlds->count; i++) {
@@ -158,7 +167,7 @@ static bool replace_code(Reload *reload) {
     keel_lifetimes_for_each_world(reload->engine, keel_world_drop_snapshots);
     settle(reload);
     reload->schema = keel_schema_capture();
-    if (!keel_reload_try_values(reload)) {
+    if (!keel_reload_stage_scripts(reload) || !keel_reload_try_values(reload)) {
         return false;
     }
     exchange_code(reload);
@@ -180,13 +189,11 @@ static bool replace_code(Reload *reload) {
 
 static bool perform(Reload *reload, const KeelReloadDesc *desc) {
     const Engine *state = reload->engine->state;
-    KeelError error;
-    reload->modules = keel_module_reload_stage(state->modules, desc->modules, desc->module_count,
-                                               desc->rebuilt, &error);
-    if (!reload->modules) {
-        return keel_reload_refuse(reload, &error);
+    if (!keel_reload_stage_modules(reload, desc)) {
+        return false;
     }
-    bool has_code = keel_module_reload_count(reload->modules) > 0;
+    bool has_code =
+        keel_module_reload_count(reload->modules) > 0 || (desc->scripts && state->scripts);
     if (!has_code && !desc->content) {
         return true;
     }
@@ -199,13 +206,16 @@ static void announce(const Reload *reload, const KeelReloadDesc *desc, double se
         keel_log(KEEL_LOG_INFO, "reloaded %s in %.0f ms",
                  keel_module_reload_at(reload->modules, i)->name, seconds * 1000);
     }
+    if (desc->scripts && reload->is_switched) {
+        keel_log(KEEL_LOG_INFO, "reloaded scripts in %.0f ms", seconds * 1000);
+    }
     if (desc->content) {
         keel_log(KEEL_LOG_INFO, "reloaded content in %.0f ms", seconds * 1000);
     }
 }
 
 static void free_reload(Reload *reload) {
-    keel_module_reload_free(reload->modules);
+    keel_reload_free_stage(reload);
     keel_schema_free(reload->schema);
     keel_project_free(reload->project);
     keel_array_free(&reload->gone);

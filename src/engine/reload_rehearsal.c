@@ -122,9 +122,9 @@ static bool check_collections(Reload *reload) {
 bool keel_reload_try_values(Reload *reload) {
     KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelTypeList classes = keel_type_list_descendants(KEEL_TYPE(KeelObject));
-    keel_module_reload_switch(reload->modules);
+    keel_reload_switch(reload);
     bool fits = try_migration(reload, &worlds, &classes);
-    keel_module_reload_switch(reload->modules);
+    keel_reload_switch(reload);
     keel_free(classes.items);
     keel_array_free(&worlds);
     return fits && check_collections(reload);
@@ -148,9 +148,11 @@ static bool follow_position(Reload *reload, KeelMigration *migration, KeelWorldD
 bool keel_reload_try_code(Reload *reload) {
     StandIn stand_in;
     keel_stand_in_start(&stand_in, reload->engine);
+    bool ok =
+        keel_stand_in_load_scripts(&stand_in, reload->engine, reload->project, &reload->errors);
     KeelMigration *migration = keel_migration_create(reload->schema);
-    bool ok = follow_position(reload, migration, &stand_in.state.world_desc) &&
-              keel_reload_content(reload, stand_in.engine);
+    ok = ok && follow_position(reload, migration, &stand_in.state.world_desc) &&
+         keel_reload_content(reload, stand_in.engine);
     KeelObjects worlds = keel_lifetimes_list_worlds(reload->engine);
     KeelError error;
     for (size_t i = 0; ok && i < worlds.count; i++) {

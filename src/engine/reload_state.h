@@ -7,6 +7,7 @@
 
 #include <keel/module/module_reload.h>
 #include <keel/object/heap_edit.h>
+#include <keel/reflect/redefine.h>
 #include <keel/reflect/schema.h>
 
 typedef KEEL_ARRAY(const KeelType *) Classes;
@@ -16,6 +17,10 @@ typedef struct Reload {
     KeelErrors errors;
     KeelProject *project; ///< Its descriptors as they are now.
     KeelModuleReload *modules;
+    /// Scripts build on the modules' types. So theirs leave before those change, and arrive after.
+    KeelRedefinition *scripts_leaving, *scripts_arriving;
+    KeelScriptModule *script_module; ///< The one that the engine does not have.
+    bool is_switched;
     KeelSchema *schema; ///< The old types.
     Classes gone;
     Classes ending;  ///< Subsystems' classes that are gone, or have left their collections.
@@ -32,6 +37,20 @@ KEEL_INLINE bool keel_reload_refuse(Reload *reload, const KeelError *error) {
 
 /// Loads the content on the heap of `engine`, in place of any that it has.
 bool keel_reload_content(Reload *reload, KeelEngine *engine);
+
+// reload_stage.c
+
+/// Opens the libraries that `desc` asks for, and changes nothing.
+bool keel_reload_stage_modules(Reload *reload, const KeelReloadDesc *desc);
+
+/// Works out what the scripts will declare on top of those libraries, and changes nothing.
+bool keel_reload_stage_scripts(Reload *reload);
+
+/// Exchanges the old code and definitions with the new, or back again.
+void keel_reload_switch(Reload *reload);
+
+/// Frees the code and the definitions that are switched out.
+void keel_reload_free_stage(Reload *reload);
 
 // reload_rehearsal.c
 

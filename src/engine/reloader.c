@@ -32,6 +32,11 @@ static bool start_watching(const Engine *state, KeelError *error) {
     for (size_t i = 0; ok && i < project->content_folders.count; i++) {
         ok = keel_watch_add(reloader->watch, project->content_folders.items[i].chars, error);
     }
+    for (size_t i = 0; ok && i < project->script_folders.count; i++) {
+        KeelString folder = keel_path_absolute(project->script_folders.items[i].path);
+        keel_array_add(&reloader->script_folders, folder);
+        ok = keel_watch_add(reloader->watch, folder.chars, error);
+    }
     for (size_t i = 0; ok && i < project->modules.count; i++) {
         const char *name = project->modules.items[i].name;
         ok = watch_path(reloader, keel_modules_library_path(state->modules, name), error);
@@ -53,6 +58,15 @@ bool keel_reloader_start(Engine *state, const KeelEngineDesc *desc, KeelError *e
     return desc->reload != KEEL_RELOAD_ON_CHANGE || start_watching(state, error);
 }
 
+/// Editors' backups and swap files do not count.
+static bool is_script(const Reloader *reloader, const KeelString *path) {
+    bool is_inside = false;
+    for (size_t i = 0; i < reloader->script_folders.count; i++) {
+        is_inside |= keel_string_starts_with(path, reloader->script_folders.items[i].chars);
+    }
+    return is_inside && keel_path_name(path->chars)[0] != '.' && !keel_string_ends_with(path, "~");
+}
+
 static void note_changes(Reloader *reloader) {
     KeelStrings paths = {0};
     keel_watch_wait(reloader->watch, 0, &paths);
@@ -61,6 +75,9 @@ static void note_changes(Reloader *reloader) {
         if (keel_string_ends_with(path, ".so")) {
             reloader->code_changed = keel_clock_seconds();
             reloader->awaits_linker = false;
+        } else if (is_script(reloader, path)) {
+            reloader->content_changed = keel_clock_seconds();
+            reloader->has_new_scripts = true;
         } else if (keel_content_is_file(path->chars) || keel_string_ends_with(path, "/")) {
             reloader->content_changed = keel_clock_seconds();
         }
@@ -72,6 +89,7 @@ static void note_changes(Reloader *reloader) {
 static void reload_changes(KeelEngine *engine, KeelReloadDesc desc) {
     KeelErrors errors = {0};
     if (keel_reload_run(engine, &desc, &errors)) {
+        engine->state->reloader->has_new_scripts = false;
         return;
     }
     for (size_t i = 0; i < errors.count; i++) {
@@ -79,7 +97,7 @@ static void reload_changes(KeelEngine *engine, KeelReloadDesc desc) {
     }
     keel_array_free(&errors);
     // Faulty code must not hold up content that suits the old.
-    bool has_content = desc.content && desc.rebuilt &&
+    bool has_content = desc.content && (desc.rebuilt || desc.scripts) &&
                        keel_reload_run(engine, &(KeelReloadDesc){.content = true}, NULL);
     keel_log(KEEL_LOG_WARNING, has_content
                                    ? "the old code goes on"
@@ -105,7 +123,8 @@ void keel_reloader_poll(KeelEngine *engine) {
     }
     reloader->code_changed = reloader->content_changed = 0;
     reload_changes(engine, (KeelReloadDesc){.rebuilt = progress != KEEL_BUILD_UNLINKED,
-                                            .content = has_content});
+                                            .content = has_content,
+                                            .scripts = reloader->has_new_scripts});
 }
 
 void keel_reloader_free(Reloader *reloader) {
@@ -113,6 +132,7 @@ void keel_reloader_free(Reloader *reloader) {
         return;
     }
     keel_watch_free(reloader->watch);
+    keel_strings_free(&reloader->script_folders);
     keel_string_free(&reloader->engine_plugins);
     keel_string_free(&reloader->project);
     keel_free(reloader);

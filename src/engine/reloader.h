@@ -12,7 +12,9 @@ typedef struct Reloader {
     KeelWatch *watch; ///< Null if it reloads only on request.
     /// When each last changed, by the clock; 0 if it has not since the last attempt.
     double code_changed, content_changed;
-    bool awaits_linker; ///< A library was unfinished, and none has been closed since.
+    KeelStrings script_folders; ///< Absolute.
+    bool has_new_scripts;       ///< They have changed since the last reload that succeeded.
+    bool awaits_linker;         ///< A library was unfinished, and none has been closed since.
 } Reloader;
 
 /// Gives a starting engine its reloader, if the descriptor asks for one. Its modules are loaded.

@@ -1,6 +1,7 @@
 #include "engine/stand_in.h"
 
 #include "engine/between_frames.h"
+#include "engine/scripts.h"
 
 #include <keel/object/heap.h>
 
@@ -18,6 +19,17 @@ void keel_stand_in_start(StandIn *stand_in, const KeelEngine *original) {
             keel_heap_admit(stand_in->engine, keel_modules_at(state->modules, i));
         }
     }
+}
+
+bool keel_stand_in_load_scripts(StandIn *stand_in, const KeelEngine *original,
+                                const KeelProject *project, KeelErrors *errors) {
+    const Engine *state = original->state;
+    if (!state->scripts) {
+        return true;
+    }
+    keel_heap_admit(stand_in->engine, state->scripts);
+    return keel_scripts_load(stand_in->engine, &state->settings,
+                             &(KeelScriptLoad){project, true, errors});
 }
 
 void keel_stand_in_end(StandIn *stand_in) {

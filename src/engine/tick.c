@@ -17,6 +17,9 @@ static void run_frame(KeelEngine *engine) {
         keel_world_step(engine->state->world);
     }
     keel_lifetimes_tick(engine);
+    if (engine->state->script_host) {
+        keel_script_host_tick(engine->state->script_host);
+    }
     engine->state->frame_count++;
     keel_between_frames(engine);
 }
@@ -52,6 +55,10 @@ static void run_phases(KeelEngine *engine, double seconds, Frames frames) {
 static bool run(KeelEngine *engine, double seconds, Frames frames, const char *call) {
     Engine *state = engine->state;
     keel_engine_enter(engine, call);
+    if (state->script_host && !state->scripts_have_begun && !state->quitting) {
+        state->scripts_have_begun = true;
+        keel_script_host_begin(state->script_host);
+    }
     // A listener of `between_ticks` must not have its own code replaced under it.
     if (is_running(state) && !state->is_between_ticks) {
         keel_reloader_poll(engine);

@@ -32,7 +32,7 @@ KeelContentTrial *keel_engine_try_content(const KeelEngine *engine,
     KeelContentTrial *trial = KEEL_NEW(KeelContentTrial);
     keel_stand_in_start(&trial->stand_in, engine);
     KeelProject *project = keel_project_reopen(engine->state, errors);
-    if (project) {
+    if (project && keel_stand_in_load_scripts(&trial->stand_in, engine, project, errors)) {
         keel_project_load_content(project, &engine->state->settings,
                                   (KeelContentDesc){.outer = trial->stand_in.engine,
                                                     .drafts = desc->drafts,

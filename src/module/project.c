@@ -37,10 +37,12 @@ static void read_settings(ProjectReader *reader, const KeelNode *root) {
     project->defaults = keel_descriptor_member(reader, root, "defaults", KEEL_NODE_OBJECT);
 }
 
-/// Reads what a plugin and the project have alike: `source/` and `content/`.
+/// Reads what a plugin and the project have alike: `source/`, `scripts/` and `content/`.
 static void read_folder(ProjectReader *reader, const char *folder, const char *plugin,
                         const KeelMentions *needed_plugins) {
     keel_module_descriptors_read(reader, folder, plugin, needed_plugins);
+    const char *scripts = keel_descriptor_keep(reader, keel_path_join(folder, "scripts"));
+    keel_array_add(&reader->project->script_folders, (KeelScriptFolder){scripts, plugin});
     KeelString content = keel_path_join(folder, "content");
     if (keel_folder_exists(content.chars)) {
         keel_array_add(&reader->project->content_folders, content);
@@ -131,6 +133,7 @@ void keel_project_free(KeelProject *project) {
     }
     keel_array_free(&project->modules);
     keel_array_free(&project->plugins);
+    keel_array_free(&project->script_folders);
     keel_strings_free(&project->content_folders);
     keel_array_free(&project->state->documents);
     keel_array_free(&project->state->added_plugins);

@@ -51,7 +51,7 @@ static bool is_of(const KeelProjectModule *module, const char *plugin) {
                                     : plugin == module->plugin;
 }
 
-/// Copies the module descriptors and content of a plugin, or with a null one the project's own.
+/// Copies the module descriptors, content and scripts of a plugin, or with none the project's own.
 static bool copy_owner(Package *package, const char *plugin, const char *from, const char *to) {
     size_t shipped = 0, left_out = 0;
     for (size_t index = 0; index < package->project->modules.count; index++) {
@@ -70,7 +70,8 @@ static bool copy_owner(Package *package, const char *plugin, const char *from, c
         shipped++;
     }
     bool is_development_plugin = plugin && shipped == 0 && left_out > 0;
-    return is_development_plugin || copy_part(package, from, to, "content");
+    return is_development_plugin ||
+           (copy_part(package, from, to, "content") && copy_part(package, from, to, "scripts"));
 }
 
 static bool copy_project(Package *package, const char *folder) {
@@ -103,13 +104,14 @@ static bool check_destination(Package *package, const char *folder, const BuiltP
                             "this is the project itself; give --out another folder");
     }
     return check_outside(package, folder, "content") && check_outside(package, folder, "source") &&
-           check_outside(package, folder, "plugins") &&
+           check_outside(package, folder, "plugins") && check_outside(package, folder, "scripts") &&
            check_outside(package, built->output.chars, ".");
 }
 
 /// The name, with "_" for what a file's name cannot hold or would hide it.
 static const char *file_name_of(Package *package, const char *name) {
-    static const char *const taken[] = {"content", "lib", "plugins", "project.json", "source"};
+    static const char *const taken[] = {"content",      "lib",     "plugins",
+                                        "project.json", "scripts", "source"};
     KeelString file = keel_string(name);
     for (size_t index = 0; index < file.length; index++) {
         unsigned char byte = (unsigned char)file.chars[index];

@@ -12,6 +12,7 @@ typedef struct KeelReloadDesc {
     size_t module_count;
     bool rebuilt; ///< Adds every module whose library has changed since it was loaded.
     bool content; ///< Reads the content and the project's defaults again, as any new code does.
+    bool scripts; ///< Runs the scripts again, as any new code does.
 } KeelReloadDesc;
 
 /// Reloads all of it or nothing, and logs `reloaded <module> in N ms` for each module.

@@ -84,6 +84,12 @@ typedef struct KeelProjectDesc {
     size_t plugin_count;
 } KeelProjectDesc;
 
+/// A folder `scripts/`, which need not exist.
+typedef struct KeelScriptFolder {
+    const char *path;
+    const char *plugin; ///< The plugin that it belongs to, or null for the project's own.
+} KeelScriptFolder;
+
 /// A game: its settings, modules and content.
 typedef struct KeelProject {
     KeelProjectDesc origin; ///< A copy of what it was opened with.
@@ -94,8 +100,9 @@ typedef struct KeelProject {
     KeelPlace position_place;
     const struct KeelNode *defaults; ///< An object with one object for each class, or null.
     KeelStrings content_folders;     ///< Those that exist: the plugins' first, the project's last.
-    KEEL_ARRAY(KeelProjectModule) modules; ///< Dependencies first, and otherwise by name.
-    KEEL_ARRAY(KeelProjectPlugin) plugins; ///< In the same kind of order.
+    KEEL_ARRAY(KeelProjectModule) modules;       ///< Dependencies first, and otherwise by name.
+    KEEL_ARRAY(KeelProjectPlugin) plugins;       ///< In the same kind of order.
+    KEEL_ARRAY(KeelScriptFolder) script_folders; ///< The plugins' first, the project's last.
     struct KeelProjectState *state;
 } KeelProject;
 
