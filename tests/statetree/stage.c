@@ -84,10 +84,6 @@ const char *stage_run(size_t frames) {
     return keel_string_chars(&taken);
 }
 
-const char *stage_state(KeelEntity entity) {
-    return keel_name_chars(keel_entity_get(stage.world, entity, KeelTreeAgent)->state);
-}
-
 KeelGameplayTag stage_tag(const char *text) {
     KeelGameplayTag tag;
     assert_true(keel_gameplay_tag_register(text, &tag, NULL));

@@ -123,9 +123,6 @@ void stage_note(const char *format, ...) KEEL_PRINTF(1, 2);
 /// Runs frames, and gives the calls since the last look. The text lasts until the next call.
 const char *stage_run(size_t frames);
 
-/// The entity's active leaf.
-const char *stage_state(KeelEntity entity);
-
 /// A registered tag.
 KeelGameplayTag stage_tag(const char *text);
 
