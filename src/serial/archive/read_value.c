@@ -82,8 +82,9 @@ static void unpack_words(KeelArchiveReader *reader, const KeelPlan *plan, void *
         keel_value_copy(target, value, words.source.length > 0 ? &words : NULL);
         return;
     }
-    KeelPlan conversion = {
-        .summary = {source, target}, .migration = reader->migration, .kind = KEEL_PLAN_WORDS};
+    KeelPlan conversion = {.summary = {.source = source, .target = target},
+                           .migration = reader->migration,
+                           .kind = KEEL_PLAN_WORDS};
     reader->misfits += !keel_plan_convert_scalar(&conversion, reader->field, value, &words);
 }
 
