@@ -123,7 +123,7 @@ const KeelProperty *keel_content_find_field(const KeelType *type, const char *na
     return property;
 }
 
-static const KeelProperty *find_inline_struct(const KeelType *type) {
+const KeelProperty *keel_content_find_inline(const KeelType *type) {
     const char *name = NULL;
     for (const KeelType *base = type; base && !name; base = base->parent) {
         name = keel_notes_meta(&base->notes, "inline");
@@ -133,7 +133,7 @@ static const KeelProperty *find_inline_struct(const KeelType *type) {
 }
 
 const KeelProperty *keel_lookup_inline_holder(const KeelType *type, const char *name) {
-    const KeelProperty *holder = find_inline_struct(type);
+    const KeelProperty *holder = keel_content_find_inline(type);
     return holder && keel_content_find_field(holder->type, name) ? holder : NULL;
 }
 
@@ -172,7 +172,7 @@ const KeelProperty *keel_lookup_field(KeelReader *reader, const KeelType *type, 
     for (size_t i = 0; i < type->property_count; i++) {
         advice_consider(&advice, type->properties[i].name);
     }
-    const KeelProperty *holder = find_inline_struct(type);
+    const KeelProperty *holder = keel_content_find_inline(type);
     for (size_t i = 0; holder && i < holder->type->property_count; i++) {
         advice_consider(&advice, holder->type->properties[i].name);
     }

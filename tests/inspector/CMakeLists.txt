@@ -4,3 +4,23 @@ keel_add_module(inspector_plugin NAME inspector FOLDER "${source}" LIBRARIES lib
 set(KEEL_MODULE inspector_plugin)
 include("${source}/module.cmake")
 keel_enable_warnings(inspector_plugin)
+
+add_library(inspector_client STATIC client.c)
+target_link_libraries(inspector_client PUBLIC keel_test_support inspector_plugin)
+
+foreach(name guards live content)
+  keel_add_test(${name} SOURCES zoo.h zoo.c LIBRARIES inspector_client)
+  set_target_properties(inspector_${name}_test PROPERTIES KEEL_DEPENDS inspector_plugin)
+  _keel_link_program(inspector_${name}_test)
+endforeach()
+
+keel_add_test(items LIBRARIES inspector_client items_plugin keel_test_command)
+set_target_properties(inspector_items_test PROPERTIES KEEL_DEPENDS "inspector_plugin;items_plugin")
+_keel_link_program(inspector_items_test)
+
+keel_add_test(json_text LIBRARIES inspector_text)
+add_library(inspector_text STATIC "${source}/content/json_scan.c" "${source}/content/json_text.c")
+target_include_directories(inspector_text PUBLIC "${source}")
+target_link_libraries(inspector_text PUBLIC Keel::Keel)
+
+keel_add_test(schema SOURCES zoo.h zoo.c LIBRARIES content_schema keel_test_command)

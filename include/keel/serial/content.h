@@ -65,6 +65,9 @@ KEEL_API const KeelType *keel_content_find_type(const char *name);
 /// The field that content means by `name`, which may be a former one; or null. Any thread.
 KEEL_API const KeelProperty *keel_content_find_field(const KeelType *type, const char *name);
 
+/// The struct field that `meta.inline` names on the type or a base class; or null. Any thread.
+KEEL_API const KeelProperty *keel_content_find_inline(const KeelType *type);
+
 /// Whether content writes a map with such keys as an object, and not as pairs. Any thread.
 KEEL_API bool keel_content_spells_as_key(const KeelType *type);
 

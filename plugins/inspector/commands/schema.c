@@ -224,6 +224,20 @@ static void put_field(Schema *schema, const KeelType *owner, const KeelProperty 
     end(schema);
 }
 
+// Under each of their names, but for those that `host`, which may be null, has itself.
+static void put_fields(Schema *schema, const KeelType *type, const KeelType *host) {
+    for (size_t i = 0; i < type->property_count; i++) {
+        const KeelProperty *property = &type->properties[i];
+        const char *const *former = property->notes.was;
+        for (const char *name = property->name; name; name = former ? *former++ : NULL) {
+            if (keel_content_find_field(type, name) == property &&
+                !(host && keel_content_find_field(host, name))) {
+                put_field(schema, type, property, name);
+            }
+        }
+    }
+}
+
 static void define_fields(Schema *schema, const KeelType *type) {
     put_string(schema, "type", "object");
     begin_object(schema, "properties");
@@ -237,24 +251,27 @@ static void define_fields(Schema *schema, const KeelType *type) {
             schema, "parent",
             "{\"type\": [\"string\", \"null\"], \"description\": \"The id to inherit from.\"}");
     }
-    for (size_t i = 0; i < type->property_count; i++) {
-        const KeelProperty *property = &type->properties[i];
-        put_field(schema, type, property, property->name);
-        for (const char *const *name = property->notes.was; name && *name; name++) {
-            if (keel_content_find_field(type, *name) == property) {
-                put_field(schema, type, property, *name);
-            }
-        }
+    put_fields(schema, type, NULL);
+    const KeelProperty *hosted = keel_content_find_inline(type);
+    if (hosted) {
+        put_fields(schema, hosted->type, type);
     }
     end(schema);
     put_json(schema, "additionalProperties", "false");
 }
 
 static void put_enum_names(Schema *schema, const KeelType *type) {
+    const char *prefix = keel_notes_meta(&type->notes, "prefix");
     begin_array(schema, "enum");
     for (size_t i = 0; i < type->value_count; i++) {
         keel_json_write_string(&schema->out, type->values[i].name);
         write_former_names(schema, &type->values[i].notes);
+        KeelString word = keel_string(type->values[i].name);
+        if (prefix && keel_string_starts_with(&word, prefix)) {
+            keel_string_to_lower(&word);
+            keel_json_write_string(&schema->out, word.chars + strlen(prefix));
+        }
+        keel_string_free(&word);
     }
     end(schema);
 }

@@ -23,14 +23,14 @@ void history_drop(History *history, size_t index) {
 
 // The step that the gesture has begun, or else a new one.
 static Step *open_step(History *history, const char *label, const char *gesture,
-                       const char *subject, bool is_content) {
+                       const char *subject, StepKind kind) {
     bool follows_undo = history->done < history->steps.count;
     while (history->done < history->steps.count) {
         history_drop(history, history->steps.count - 1);
     }
     Step *last = history->done > 0 ? &keel_array_last(&history->steps) : NULL;
     if (last && gesture && !follows_undo && is(&last->gesture, gesture) &&
-        is(&last->subject, subject) && last->is_content == is_content) {
+        is(&last->subject, subject) && last->kind == kind) {
         return last;
     }
     if (history->steps.count == MAX_STEPS) {
@@ -41,7 +41,7 @@ static Step *open_step(History *history, const char *label, const char *gesture,
     *step = (Step){.label = keel_string(label),
                    .gesture = keel_string(gesture),
                    .subject = keel_string(subject),
-                   .is_content = is_content};
+                   .kind = kind};
     return step;
 }
 
@@ -52,9 +52,9 @@ static bool set_the_same_place(const KeelString *first, const KeelString *second
            strncmp(first->chars, second->chars, value + 1) == 0;
 }
 
-void history_add_live(History *history, const char *label, const char *gesture, const char *target,
-                      KeelStrings *inverses) {
-    KeelStrings *edits = &open_step(history, label, gesture, target, false)->edits;
+void history_add_live(History *history, StepKind kind, const char *label, const char *gesture,
+                      const char *target, KeelStrings *inverses) {
+    KeelStrings *edits = &open_step(history, label, gesture, target, kind)->edits;
     for (size_t i = 0; i < inverses->count; i++) {
         // Of a slider's many values, only the one before the drag is needed.
         if (edits->count > 0 && set_the_same_place(&keel_array_last(edits), &inverses->items[i])) {
@@ -91,7 +91,7 @@ void splice_apply(Splice *splice, KeelString *text) {
 
 void history_add_content(History *history, const char *label, const char *gesture, const char *file,
                          const KeelString *before, const KeelString *after) {
-    Splice *splice = &open_step(history, label, gesture, file, true)->splice;
+    Splice *splice = &open_step(history, label, gesture, file, STEP_OF_FILE)->splice;
     KeelString before_gesture = keel_string_copy(before);
     splice_apply(splice, &before_gesture);
     keel_string_free(&splice->text);
@@ -99,10 +99,10 @@ void history_add_content(History *history, const char *label, const char *gestur
     keel_string_free(&before_gesture);
 }
 
-void history_forget(History *history, const char *file) {
+void history_forget(History *history, unsigned kinds, const char *subject) {
     for (size_t i = history->steps.count; i-- > 0;) {
         const Step *step = &history->steps.items[i];
-        if (file ? step->is_content && is(&step->subject, file) : !step->is_content) {
+        if ((step->kind & kinds) && (!subject || is(&step->subject, subject))) {
             history_drop(history, i);
         }
     }

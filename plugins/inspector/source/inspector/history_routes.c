@@ -4,9 +4,10 @@
 
 static bool take_step(Request *request, Step *step) {
     const char *subject = keel_string_chars(&step->subject);
-    put_string(request->out, "target", step->is_content ? NULL : subject);
-    put_string(request->out, "file", step->is_content ? subject : NULL);
-    if (step->is_content) {
+    bool is_file = step->kind == STEP_OF_FILE;
+    put_string(request->out, "target", is_file ? NULL : subject);
+    put_string(request->out, "file", is_file ? subject : NULL);
+    if (is_file) {
         splice_apply(&step->splice, &drafts_find(&request->session->drafts, subject)->text);
         return true;
     }

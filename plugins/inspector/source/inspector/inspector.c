@@ -19,7 +19,7 @@ static void follow_engine(Session *session) {
     KeelWorld *world = keel_engine_world(session->engine);
     if (keel_weak_object_get(session->world) != world) {
         // The handles of the old world's entities would name strangers in the new one.
-        history_forget(&session->history, NULL);
+        history_forget(&session->history, STEP_OF_GAME, NULL);
         session->world = keel_object_weak(world);
         session->revision++;
     }
@@ -50,8 +50,10 @@ KEEL_FUNCTION(hidden)
 static void keel_inspector_follow_reload(KeelInspector *inspector) {
     Session *session = inspector->session;
     session->revision++;
-    // A request may replace assets, but never code.
-    session->types_version += !session->is_answering;
+    if (!session->is_answering) { // A request replaces no code, and minds the history itself.
+        session->types_version++;
+        history_forget(&session->history, STEP_OF_ASSET, NULL);
+    }
 }
 
 KEEL_FUNCTION(override = keel_subsystem_should_create)

@@ -51,7 +51,7 @@ static bool answer_with_body(Request *request, Route *answer) {
                       error.column, error.cause);
     }
     request->body = keel_document_root(document);
-    request->session->revision++;
+    request->session->revision += answer != post_call; // It knows whether a call only reads.
     bool ok = request->body->kind == KEEL_NODE_OBJECT
                   ? answer(request)
                   : refuse(request, STATUS_MALFORMED, "the body must be a JSON object");

@@ -81,8 +81,9 @@ static bool put(Editor *editor, size_t depth, const KeelNode *value, Access acce
     if (slot.node) {
         json_text_replace(editor->text, slot.node, keel_document_root(spelt));
     } else {
-        json_text_insert(editor->text, parent.node, parent.node->count,
-                         editor->path.items[depth - 1].name, keel_document_root(spelt));
+        const KeelNode *holder = parent.node ? parent.node : parent.host;
+        json_text_insert(editor->text, holder, holder->count, editor->path.items[depth - 1].name,
+                         keel_document_root(spelt));
     }
     keel_document_free(spelt);
     return parse(editor);
@@ -107,7 +108,8 @@ static bool write_out(Editor *editor, size_t depth) {
     bool ok = true;
     for (size_t i = 1; ok && i <= depth; i++) {
         ok = walk(editor, i, &slot);
-        if (ok && !slot_container_node(slot)) {
+        bool is_hosted = ok && !slot.node && slot_is_hosted(slot, editor->path.items[i].name);
+        if (ok && !is_hosted && !slot_container_node(slot)) {
             KeelDocument *stub = make_stub(slot);
             ok = put(editor, i, keel_document_root(stub), ACCESS_RESTORE);
             keel_document_free(stub);
@@ -145,6 +147,22 @@ static bool set(Editor *editor, const KeelNode *value) {
     return ok;
 }
 
+// Takes out all that writes the slot at the end of the path.
+static bool unwrite(Editor *editor) {
+    Slot slot;
+    while (walk(editor, editor->path.count, &slot) && slot_is_written(slot)) {
+        Slot written = slot;
+        for (size_t i = 0; !written.node; i++) {
+            written = slot_field(slot, &slot.type->properties[i]);
+        }
+        json_text_remove(editor->text, written.holder, position_in(written.holder, written.node));
+        if (!parse(editor)) {
+            return false;
+        }
+    }
+    return editor->request->status == STATUS_OK;
+}
+
 static bool reset(Editor *editor) {
     size_t depth = editor->path.count;
     Slot parent, slot;
@@ -152,10 +170,7 @@ static bool reset(Editor *editor) {
         return false;
     }
     if (keel_array_last(&editor->path).name || slot_merges(parent)) {
-        if (slot.node) {
-            json_text_remove(editor->text, parent.node, position_in(parent.node, slot.node));
-        }
-        return parse(editor);
+        return unwrite(editor);
     }
     KeelDocument *defaults = edit_default_value(slot_of_defaults(slot.type, slot.owner));
     bool ok = write_out(editor, depth - 1) &&

@@ -154,7 +154,7 @@ Draft *drafts_open(Request *request, const char *name) {
 }
 
 void drafts_discard(Drafts *drafts, History *history, Draft *draft) {
-    history_forget(history, draft->name.chars);
+    history_forget(history, STEP_OF_FILE, draft->name.chars);
     free_draft(draft);
     keel_array_remove(&drafts->list, (size_t)(draft - drafts->list.items));
 }

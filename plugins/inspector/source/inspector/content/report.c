@@ -13,6 +13,12 @@ static bool step_to(Slot *slot, const KeelNode *item, Path *path) {
         Slot opened = slot_open(*slot);
         const KeelProperty *property =
             opened.type ? keel_content_find_field(opened.type, item->key) : NULL;
+        const KeelProperty *hosted = opened.type ? keel_content_find_inline(opened.type) : NULL;
+        if (!property && hosted && keel_content_find_field(hosted->type, item->key)) {
+            keel_array_add(path, (PathStep){.name = hosted->name});
+            opened = slot_field(opened, hosted);
+            property = keel_content_find_field(hosted->type, item->key);
+        }
         if (!property || (property->flags & KEEL_PROPERTY_HIDDEN)) {
             return false;
         }

@@ -215,9 +215,12 @@ static bool check_drafts(Request *request, const char *only) {
     return ok && ((force && strcmp(force, "true") == 0) || check_content(request, only));
 }
 
-static bool reload(KeelEngine *engine) {
+static bool reload(Session *session) {
     KeelErrors errors = {0};
-    bool ok = keel_engine_reload_content(engine, &errors);
+    bool ok = keel_engine_reload_content(session->engine, &errors);
+    if (ok) {
+        history_forget(&session->history, STEP_OF_ASSET, NULL);
+    }
     for (size_t i = 0; i < errors.count; i++) {
         keel_error_log(&errors.items[i]);
     }
@@ -245,6 +248,6 @@ bool post_content_save(Request *request) {
         saved++;
     }
     keel_json_end(request->out);
-    put_bool(request->out, "reloaded", saved > 0 && reload(request->engine));
+    put_bool(request->out, "reloaded", saved > 0 && reload(request->session));
     return true;
 }

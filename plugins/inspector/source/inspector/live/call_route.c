@@ -72,6 +72,14 @@ static bool bind(Call *call, size_t index) {
                : bind_given(call, parameter, &call->arguments[index]);
 }
 
+static bool only_reads(const KeelFunction *function) {
+    bool reads = function->result && function->parameter_count > 0;
+    for (size_t i = 0; reads && i < function->parameter_count; i++) {
+        reads = function->parameters[i].passing != KEEL_BY_POINTER;
+    }
+    return reads;
+}
+
 static bool perform(Call *call) {
     Request *request = call->request;
     const KeelFunction *function = call->function;
@@ -81,6 +89,7 @@ static bool perform(Call *call) {
         keel_value_destroy(result.type, result.data);
         keel_array_add(&call->scratch, result);
     }
+    request->session->revision += !only_reads(function);
     KeelError error;
     if (!keel_function_call(function, (KeelValues){call->arguments, function->parameter_count},
                             (KeelResult){result.type, result.data}, &error)) {

@@ -10,6 +10,10 @@ static const KeelAsset *asset_around(const void *object) {
     return asset && asset != keel_class_default_type(asset, keel_object_type(asset)) ? asset : NULL;
 }
 
+bool change_is_of_asset(const Target *target) {
+    return asset_around(target->object);
+}
+
 void change_announce(Request *request, const void *object) {
     if (asset_around(object)) {
         keel_engine_notify_assets_changed(request->engine);

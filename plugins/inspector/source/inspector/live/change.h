@@ -10,5 +10,8 @@ bool change_apply(Request *request, const Target *target, const KeelNode *edits,
 /// Applies such inverses, and replaces them with their own.
 bool change_revert(Request *request, const Target *target, KeelStrings *inverses);
 
+/// Whether the target is an asset or lies in one.
+bool change_is_of_asset(const Target *target);
+
 /// Tells the engine, if the object is an asset or lies in one.
 void change_announce(Request *request, const void *object);

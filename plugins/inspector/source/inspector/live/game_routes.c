@@ -157,6 +157,6 @@ bool post_rewind(Request *request) {
         return refuse(request, STATUS_CONFLICT, "%s", error.cause);
     }
     keel_engine_set_paused(request->engine, true);
-    history_forget(&session->history, NULL);
+    history_forget(&session->history, STEP_OF_GAME, NULL);
     return get_status(request);
 }

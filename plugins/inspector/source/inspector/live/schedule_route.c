@@ -3,6 +3,8 @@
 
 #include <keel/mass/processor_class.h>
 
+#include <string.h>
+
 static void put_milliseconds(KeelJsonWriter *out, const char *key, double milliseconds) {
     if (milliseconds < 0) {
         put_null(out, key);
@@ -11,14 +13,16 @@ static void put_milliseconds(KeelJsonWriter *out, const char *key, double millis
     }
 }
 
-// A pass is timed under the names of its processors, joined.
+// A pass is timed under the names of its processors without their modules, joined.
 static double pass_milliseconds(const Timings *timings, const KeelSchedule *schedule,
                                 const KeelScheduled *member) {
     KeelString name = {0};
     for (size_t i = 0; !member->is_observer && i < schedule->count; i++) {
         const KeelScheduled *other = &schedule->items[i];
         if (!other->is_observer && other->phase == member->phase && other->pass == member->pass) {
-            keel_string_append_format(&name, "%s%s", name.length ? " + " : "", other->name.chars);
+            const char *dot = strchr(other->name.chars, '.');
+            keel_string_append_format(&name, "%s%s", name.length ? " + " : "",
+                                      dot ? dot + 1 : other->name.chars);
         }
     }
     double milliseconds = timings_milliseconds(timings, keel_string_chars(&name));

@@ -91,8 +91,9 @@ bool post_edit(Request *request) {
         return false;
     }
     KeelString label = edit_label(edits);
-    history_add_live(&request->session->history, label.chars, request_optional(request, "gesture"),
-                     name, &inverses);
+    history_add_live(&request->session->history,
+                     change_is_of_asset(&target) ? STEP_OF_ASSET : STEP_OF_GAME, label.chars,
+                     request_optional(request, "gesture"), name, &inverses);
     keel_string_free(&label);
     return put_value(request, &target, &(Path){0}, page);
 }

@@ -2,12 +2,26 @@
 
 #include <keel/engine/engine.h>
 
+// Ignored fields are not listed, but leave a gap that is too wide for padding. They are mostly
+// pointers that only C can fill in, and that the function would follow.
+static bool has_ignored_part(const KeelType *type) {
+    size_t end = 0;
+    for (size_t i = 0; type->kind == KEEL_KIND_STRUCT && i <= type->property_count; i++) {
+        const KeelProperty *next = i < type->property_count ? &type->properties[i] : NULL;
+        if ((next ? next->offset : type->size) - end >= type->alignment) {
+            return true;
+        }
+        end = next ? next->offset + next->type->size : end;
+    }
+    return false;
+}
+
 bool callable_is_offered(const KeelFunction *function) {
     bool is_offered = !(function->flags & KEEL_FUNCTION_HIDDEN) &&
                       (function->role == KEEL_ROLE_PLAIN || function->role == KEEL_ROLE_VIRTUAL);
     for (size_t i = 0; is_offered && i < function->parameter_count; i++) {
         const KeelType *type = function->parameters[i].type;
-        is_offered = type && type->size > 0;
+        is_offered = type && type->size > 0 && !has_ignored_part(type);
     }
     return is_offered;
 }

@@ -3,7 +3,7 @@
 
 #include <keel/reflect/function.h>
 
-/// It is not hidden, is neither a hook nor an override, and has only reflected parameters.
+/// It is not hidden, is neither a hook nor an override, and a client can give all its arguments.
 bool callable_is_offered(const KeelFunction *function);
 
 /// Whether the server fills the parameter in: it is the world or the engine.

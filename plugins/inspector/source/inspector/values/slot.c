@@ -77,19 +77,45 @@ Slot slot_open(Slot slot) {
     return opened;
 }
 
+bool slot_is_hosted(Slot slot, const char *name) {
+    return slot.host && name && !keel_content_find_field(slot.host_type, name);
+}
+
+static const KeelNode *find_member(const KeelNode *object, const KeelType *type,
+                                   const KeelProperty *property) {
+    for (uint32_t i = 0; object && i < object->count; i++) {
+        if (keel_content_find_field(type, object->items[i].key) == property) {
+            return &object->items[i];
+        }
+    }
+    return NULL;
+}
+
 Slot slot_field(Slot opened, const KeelProperty *property) {
     Slot field = {.type = property->type,
                   .data = (char *)opened.data + property->offset,
                   .defaults = (const char *)opened.defaults + property->offset,
                   .property = property,
-                  .owner = opened.owner};
-    const KeelNode *node = slot_container_node(opened);
-    for (uint32_t i = 0; node && !field.node && i < node->count; i++) {
-        if (keel_content_find_field(opened.type, node->items[i].key) == property) {
-            field.node = &node->items[i];
-        }
+                  .owner = opened.owner,
+                  .holder = slot_container_node(opened)};
+    if (field.holder && property == keel_content_find_inline(opened.type)) {
+        field.host = field.holder;
+        field.host_type = opened.type;
+    }
+    field.node = find_member(field.holder, opened.type, property);
+    if (!field.node && slot_is_hosted(opened, property->name)) {
+        field.holder = opened.host;
+        field.node = find_member(field.holder, opened.type, property);
     }
     return field;
+}
+
+bool slot_is_written(Slot slot) {
+    bool is_written = slot.node;
+    for (size_t i = 0; slot.host && !is_written && i < slot.type->property_count; i++) {
+        is_written = slot_field(slot, &slot.type->properties[i]).node;
+    }
+    return is_written;
 }
 
 bool slot_has_elements(Slot slot) {
@@ -191,6 +217,7 @@ Slot slot_element(Slot slot, size_t index) {
         void *items = is_set ? ((KeelMap *)slot.data)->keys : ((KeelArray *)slot.data)->items;
         element.data = (char *)items + offset;
     }
+    element.holder = node;
     element.node = !node               ? NULL
                    : slot_merges(slot) ? merged_node(node, element)
                                        : &node->items[index];

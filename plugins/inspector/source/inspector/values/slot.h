@@ -15,8 +15,13 @@ typedef struct Slot {
     const KeelProperty *property; ///< The innermost field around it, whose options apply; or null.
     void *owner;                  ///< The innermost object around it.
     const KeelNode *node;         ///< Null unless content writes it.
-    bool is_member_key;           ///< It is written as the key of `node`.
-    bool is_pair;                 ///< It is the pair at `position` of the map in `data`, if any.
+    const KeelNode *holder;       ///< The array or object that `node` lies in.
+    /// For a struct that `meta.inline` names: the node and the type around it. That node may write
+    /// its fields too.
+    const KeelNode *host;
+    const KeelType *host_type;
+    bool is_member_key; ///< It is written as the key of `node`.
+    bool is_pair;       ///< It is the pair at `position` of the map in `data`, if any.
     size_t position;
 } Slot;
 
@@ -42,6 +47,12 @@ const KeelType *slot_named_type(Slot slot, const KeelNode *node);
 
 /// A field of an opened slot.
 Slot slot_field(Slot opened, const KeelProperty *property);
+
+/// Whether the slot's `host` can write its field of that name.
+bool slot_is_hosted(Slot slot, const char *name);
+
+/// Whether content writes it, or one of its fields in its `host`.
+bool slot_is_written(Slot slot);
 
 /// Whether it is an array, a set, a map or a pair.
 bool slot_has_elements(Slot slot);

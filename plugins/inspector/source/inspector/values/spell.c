@@ -18,7 +18,7 @@ static void put_written(const Spelling *spelling, Slot opened) {
     begin_array(spelling->out, "$written");
     for (size_t i = 0; i < opened.type->property_count; i++) {
         const KeelProperty *property = &opened.type->properties[i];
-        if (is_shown(spelling, property) && slot_field(opened, property).node) {
+        if (is_shown(spelling, property) && slot_is_written(slot_field(opened, property))) {
             keel_json_write_string(spelling->out, property->name);
         }
     }
@@ -103,8 +103,22 @@ static void spell_stored(const Spelling *spelling, Slot slot) {
     }
 }
 
+// With the full names of its values. False, with nothing written, if the node is faulty.
+static bool spell_enum(KeelJsonWriter *out, const KeelType *type, const KeelNode *node) {
+    int64_t room = 0;
+    bool is_sound = type->kind == KEEL_KIND_ENUM && keel_node_read(node, type, &room, NULL, NULL);
+    if (is_sound) {
+        keel_json_write_value(out, (KeelValue){type, &room});
+    }
+    return is_sound;
+}
+
 static void spell_member_key(KeelJsonWriter *out, Slot slot) {
     const char *key = slot.node->key;
+    KeelNode word = {.kind = KEEL_NODE_STRING, .count = (uint32_t)strlen(key), .text = key};
+    if (spell_enum(out, slot.type, &word)) {
+        return;
+    }
     KeelDocument *parsed =
         keel_type_is_number(slot.type) ? keel_json_parse(key, strlen(key), NULL, NULL) : NULL;
     if (parsed && keel_document_root(parsed)->kind == KEEL_NODE_NUMBER) {
@@ -117,8 +131,11 @@ static void spell_member_key(KeelJsonWriter *out, Slot slot) {
     keel_document_free(parsed);
 }
 
-// As it was typed, right or wrong; but with full type names, and flags as a list.
+// As it was typed, right or wrong; but with full names, and flags as a list.
 static void spell_written(const Spelling *spelling, Slot slot) {
+    if (spell_enum(spelling->out, slot.type, slot.node)) {
+        return;
+    }
     const char *word = keel_node_string(slot.node);
     bool is_flags = slot.type->flags & KEEL_TYPE_FLAG_ENUM;
     bool is_container = slot.node->kind == KEEL_NODE_ARRAY || slot.node->kind == KEEL_NODE_OBJECT;
