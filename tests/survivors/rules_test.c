@@ -96,7 +96,7 @@ TEST(standing_still_loses_and_so_does_going_without_upgrades) {
 }
 
 TEST(the_bot_wins_and_takes_its_upgrades_to_the_second_night) {
-    KeelEngine *engine = start(.headless = true, SETTINGS("Pilot.bot=true"));
+    KeelEngine *engine = start(.headless = true, .seed = 1, SETTINGS("Pilot.bot=true"));
     run(engine, 121 * FRAMES_A_SECOND);
     assert_string_equal(keel_name_chars(keel_engine_level(engine)->base.id), "graveyard");
     assert_true(hero_of(engine)->vitals.level > 14); // The level's own kit is that of 14.
@@ -160,8 +160,20 @@ TEST(a_recording_that_cannot_replay_is_refused) {
     assert_refused("{\"level\": \"graveyard\", \"frames\": 9}", "--level graveyard");
     assert_refused("{\"turns\": [{\"controls\": {\"x\": 5}}]}", "5");
     assert_refused("{\"turn\": []}", "did you mean \"turns\"");
-    assert_refused("{}", "no frames");
+    assert_refused("{}", "lacks a level or frames");
+    assert_refused("{\"frames\": 9}", "lacks a level or frames");
+    assert_refused("{\"level\": \"medow\"}", "did you mean \"meadow\"");
     assert_refused("{\"frames\": 9, \"turns\": [{\"frame\": 5}, {\"frame\": 2}]}", "turn 2");
+}
+
+TEST(a_recording_with_nowhere_to_go_is_refused_before_the_game) {
+    KeelError error;
+    KeelEngineDesc desc = {.project = SAMPLE,
+                           .engine_plugins = PLUGINS,
+                           .headless = true,
+                           SETTINGS(test_format("Pilot.record=%s/no/game.json", test_folder()))};
+    assert_null(keel_engine_create(&desc, &error));
+    assert_contains(error.cause, "a folder that does not exist");
 }
 
 int main(void) {
@@ -174,6 +186,7 @@ int main(void) {
         cmocka_unit_test(the_bot_wins_and_takes_its_upgrades_to_the_second_night),
         cmocka_unit_test(a_recording_replays_to_the_same_hash_on_any_number_of_threads),
         cmocka_unit_test(a_recording_that_cannot_replay_is_refused),
+        cmocka_unit_test(a_recording_with_nowhere_to_go_is_refused_before_the_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

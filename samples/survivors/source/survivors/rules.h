@@ -219,7 +219,7 @@ typedef struct Turn {
 /// Enough to play a game again.
 KEEL_STRUCT()
 typedef struct Recording {
-    KeelName level;
+    const KeelLevel *level;
     uint64_t seed, frames;
     KEEL_ARRAY(Turn) turns;
 } Recording;

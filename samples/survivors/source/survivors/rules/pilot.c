@@ -39,14 +39,13 @@ static void record(Recording *recording, Controls controls) {
 static void note_start(Pilot *pilot, const KeelWorld *world) {
     KeelEngine *engine = keel_engine_of(world);
     Recording *now = &pilot->recorded, *then = &pilot->replayed;
-    now->level = keel_engine_level(engine)->base.id;
+    now->level = keel_engine_level(engine);
     now->seed = keel_world_seed(world);
-    if (pilot->replay.length > 0 &&
-        (now->seed != then->seed || !keel_name_equal(now->level, then->level))) {
+    if (pilot->replay.length > 0 && (now->seed != then->seed || now->level != then->level)) {
         KeelError error;
         keel_fail_at(&error, KEEL_ERROR_INVALID, (KeelPlace){.file = pilot->replay.chars},
                      "this game started differently; replay it with --level %s --seed %" PRIu64,
-                     keel_name_chars(then->level), then->seed);
+                     keel_name_chars(then->level->base.id), then->seed);
         keel_engine_fail(engine, &error);
     }
 }
