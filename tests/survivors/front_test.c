@@ -75,6 +75,66 @@ TEST(dawn_leads_to_the_second_night_and_death_to_another_try) {
     keel_engine_destroy(engine);
 }
 
+/// Opens the pause menu, then its entry `page`.
+static void open_slots(KeelEngine *engine, SDL_Scancode page, const char *title) {
+    press(engine, SDL_SCANCODE_ESCAPE);
+    press(engine, page);
+    assert_string_equal(title_of(engine), title);
+}
+
+static const char *note_of_slot(KeelEngine *engine, int slot) {
+    keel_engine_tick(engine, 0);
+    return keel_world_subsystem(keel_engine_world(engine), Menu)->entries[slot - 1].detail;
+}
+
+/// Two seconds with no keys held. Drawing is slow, so they pass in one tick.
+static uint64_t hash_after_playing_on(KeelEngine *engine) {
+    for (int i = 0; i < 2 && keel_engine_is_paused(engine); i++) {
+        SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.scancode = SDL_SCANCODE_ESCAPE}});
+        keel_engine_tick(engine, 0);
+    }
+    uint64_t frame = keel_engine_frame_count(engine);
+    keel_engine_tick(engine, 2);
+    assert_int_equal(keel_engine_frame_count(engine), frame + 120);
+    return keel_world_hash(keel_engine_world(engine));
+}
+
+TEST(a_slot_shows_its_header_and_goes_on_in_another_run_as_if_never_stopped) {
+    KeelEngine *engine = start(.level = "graveyard", .max_frames_per_tick = 120);
+    night_of(engine)->near = 60;
+    keel_engine_tick(engine, 2);
+    assert_true(hero_of(engine)->kills > 0);
+    open_slots(engine, SDL_SCANCODE_2, "Survivors - Save");
+    assert_string_equal(note_of_slot(engine, 2), "Empty");
+    press(engine, SDL_SCANCODE_2);
+    keel_game_finish_saves(engine);
+    const char *note = test_format("%s", note_of_slot(engine, 2));
+    assert_contains(note, "The Graveyard, level 14, 17");
+    uint64_t hash = hash_after_playing_on(engine);
+    keel_engine_destroy(engine);
+
+    engine = start(.max_frames_per_tick = 120);
+    open_slots(engine, SDL_SCANCODE_3, "Survivors - Load");
+    assert_string_equal(note_of_slot(engine, 2), note);
+    press(engine, SDL_SCANCODE_2);
+    keel_engine_tick(engine, 0);
+    assert_string_equal(title_of(engine), "Survivors - Paused");
+    assert_int_equal(hash_after_playing_on(engine), hash);
+    keel_engine_destroy(engine);
+}
+
+TEST(a_damaged_slot_says_so_and_the_game_goes_on) {
+    test_write(getenv("KEEL_SAVE_DIR"), "slot3.keel", "not a save");
+    KeelEngine *engine = start(0);
+    open_slots(engine, SDL_SCANCODE_3, "Survivors - Load");
+    assert_string_equal(note_of_slot(engine, 3), "Unreadable");
+    uint64_t hash = keel_world_hash(keel_engine_world(engine));
+    press(engine, SDL_SCANCODE_3);
+    assert_string_equal(note_of_slot(engine, 3), "Failed. Unreadable");
+    assert_int_equal(keel_world_hash(keel_engine_world(engine)), hash);
+    keel_engine_destroy(engine);
+}
+
 /// The loudest sample of a game's first moments.
 static float loudness(const char *setting) {
     const char *path = test_format("%s/sound.raw", test_folder());
@@ -113,6 +173,8 @@ int main(void) {
         cmocka_unit_test(whoever_stands_further_down_is_drawn_in_front),
         cmocka_unit_test(the_game_waits_for_the_choice_of_an_upgrade),
         cmocka_unit_test(dawn_leads_to_the_second_night_and_death_to_another_try),
+        cmocka_unit_test(a_slot_shows_its_header_and_goes_on_in_another_run_as_if_never_stopped),
+        cmocka_unit_test(a_damaged_slot_says_so_and_the_game_goes_on),
         cmocka_unit_test(the_first_shot_is_heard_unless_the_volume_is_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

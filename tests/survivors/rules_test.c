@@ -115,7 +115,7 @@ static uint64_t play_two_short_nights(const char *pilot, const char *file, uint3
     Night *night = night_of(engine);
     assert_null(night->next);
     night->near = 0;
-    night->waves.items[0].first_rate = night->waves.items[0].last_rate = 100000;
+    keel_array_last(&night->waves).first_rate = 100000;
     run(engine, 15);
     assert_in_range(night->chasers, 19900, 20000);
     put(engine, "starburst", 200, 0);

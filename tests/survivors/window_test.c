@@ -61,7 +61,7 @@ TEST(a_game_keeps_its_window_through_a_reload_and_replays_to_the_same_hash) {
     test_display_focus("Paused");
     edit(project, "source/survivors/front/screen.c", "\"Survivors - ", "\"Reloaded - ");
     assert_string_equal(test_display_focus("Reloaded - Paused"), window);
-    test_input("mousemove", "--window", window, "640", "300", "click", "1");
+    test_input("mousemove", "--window", window, "640", "280", "click", "1");
     test_display_focus("Reloaded - The Meadow");
     walk("Up");
     test_input("key", "Escape");

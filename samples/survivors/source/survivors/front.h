@@ -147,6 +147,9 @@ typedef struct Menu {
 /// Fills the menu for the state that the game is in.
 void list_entries(Menu *menu, const Hero *hero, const Night *night);
 
+/// Fills it with the save slots, for saving or loading as its page says.
+void list_slots(Menu *menu);
+
 Entry *add_entry(Menu *menu, const char *label, Choice *choose, int32_t argument);
 
 void open_page(Menu *menu, int32_t page);

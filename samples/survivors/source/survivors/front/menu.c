@@ -54,7 +54,11 @@ static void list_ending(Menu *menu, const Night *night) {
 static void list_pause(Menu *menu) {
     keel_string_set(&menu->title, "Paused");
     add_entry(menu, "Resume", open_page, PAGE_NONE);
+    add_entry(menu, "Save", open_page, PAGE_SAVE);
     if (is_played_by_hand(pilot_of(menu))) {
+        if (pilot_of(menu)->record.length == 0) { // No recording could replay a load.
+            add_entry(menu, "Load", open_page, PAGE_LOAD);
+        }
         add_entry(menu, "Start this night again", give_order, ORDER_RETRY);
     }
     add_entry(menu, "Quit", quit, 0);
@@ -67,6 +71,8 @@ void list_entries(Menu *menu, const Hero *hero, const Night *night) {
     menu->count = 0;
     if (menu->page == PAGE_PAUSE) {
         list_pause(menu);
+    } else if (menu->page != PAGE_NONE) {
+        list_slots(menu);
     } else if (!has_decided && night->fate != FATE_OPEN) {
         list_ending(menu, night);
     } else if (!has_decided && hero->offers.count > 0) {
