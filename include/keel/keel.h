@@ -52,6 +52,7 @@
 #include <keel/serial/json.h>
 #include <keel/serial/packet.h>
 #include <keel/serial/read.h>
+#include <keel/serial/save.h>
 
 #include <keel/subsystem/subsystem.h>
 

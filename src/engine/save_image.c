@@ -287,22 +287,33 @@ static void add_chunks(Image *image, const SavedTable *table) {
     }
 }
 
+/// An image's plain values are only ever copied, so they can stay in the archive. Null on failure.
+static char *take_values(Reading *reading, size_t section, const KeelType *type, size_t count) {
+    bool was_tag = saved_kind(reading, section) == KEEL_TYPE_TAG;
+    const void *stored =
+        was_tag ? NULL : keel_archive_borrow(reading->desc.reader, section, type, count);
+    if (stored) {
+        return charge(reading, count, 2 * type->size) ? (char *)stored : NULL;
+    }
+    char *values = allocate(reading, type, count);
+    for (size_t i = 0; values && was_tag && i < count; i++) {
+        keel_value_init(type, values + i * type->size);
+    }
+    if (values && !was_tag) {
+        keel_archive_take(reading->desc.reader, section, type, values, count);
+    }
+    return values;
+}
+
 static bool read_values(Reading *reading, const SavedTable *table, size_t member) {
     Image *image = &reading->saved->image;
     const ImageTable *target = &keel_array_last(&image->tables);
     const KeelType *type = image->types.items[target->first_type + member];
     size_t section = table->first_member + table->chosen.items[member];
     size_t count = value_count(table, type->flags & MEMBER_FLAGS);
-    char *values = count > 0 ? allocate(reading, type, count) : NULL;
+    char *values = count > 0 ? take_values(reading, section, type, count) : NULL;
     if (!values) {
         return count == 0;
-    }
-    if (saved_kind(reading, section) == KEEL_TYPE_TAG) {
-        for (size_t i = 0; i < count; i++) {
-            keel_value_init(type, values + i * type->size);
-        }
-    } else {
-        keel_archive_take(reading->desc.reader, section, type, values, count);
     }
     for (size_t i = 0; i < target->chunk_count; i++) {
         const ImageChunk *chunk = &image->chunks.items[target->first_chunk + i];

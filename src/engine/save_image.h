@@ -19,8 +19,8 @@ typedef struct SavedImageDesc {
     KeelChanges *report;
 } SavedImageDesc;
 
-/// Fills a zeroed image, which must be freed even on failure, and must outlast the reader. It
-/// leaves the reader unchecked.
+/// Fills a zeroed image, which must be freed even on failure, after the reader and before the
+/// archive. It leaves the reader unchecked.
 bool keel_saved_image_read(SavedImage *saved, const SavedImageDesc *desc, KeelError *error);
 
 void keel_saved_image_free(SavedImage *saved);

@@ -74,8 +74,8 @@ static void start_job(KeelEngine *engine, SaveJob *job) {
         keel_save_queue_wait(engine);
     }
     if (engine->state->world) {
-        const KeelValue header = {job->header.type, job->header.data};
-        job->archive = keel_save_capture(engine->state->world, SCOPE_GAME, header, &job->error);
+        const KeelSaveDesc desc = {.header = {job->header.type, job->header.data}};
+        job->archive = keel_save_capture(engine->state->world, SCOPE_GAME, &desc, &job->error);
     } else {
         keel_fail_at(&job->error, KEEL_ERROR_INVALID, (KeelPlace){.file = job->path.chars},
                      "the save was requested too late: the world has ended");

@@ -133,11 +133,12 @@ static bool add_header(KeelArchive *archive, KeelValue header, KeelError *error)
     return small;
 }
 
-KeelArchive *keel_save_capture(KeelWorld *world, Scope scope, KeelValue header, KeelError *error) {
+KeelArchive *keel_save_capture(KeelWorld *world, Scope scope, const KeelSaveDesc *desc,
+                               KeelError *error) {
     Image image = {0};
     keel_image_capture(&image, world->state);
-    KeelArchiveWriter *writer = keel_archive_writer_create(
-        &(KeelArchiveWriterDesc){.expected_size = expected_size(&image)});
+    KeelArchiveWriter *writer = keel_archive_writer_create(&(KeelArchiveWriterDesc){
+        .expected_size = expected_size(&image), .spare = desc->uncompressed ? desc->bytes : NULL});
     if (scope == SCOPE_GAME) {
         write_game(writer, keel_engine_of(world)->state);
     }
@@ -145,7 +146,7 @@ KeelArchive *keel_save_capture(KeelWorld *world, Scope scope, KeelValue header, 
     write_image(writer, &image);
     KeelArchive *archive = keel_archive_writer_finish(writer, error);
     keel_image_free(&image);
-    if (archive && header.type && !add_header(archive, header, error)) {
+    if (archive && desc->header.type && !add_header(archive, desc->header, error)) {
         keel_archive_free(archive);
         return NULL;
     }
@@ -183,7 +184,7 @@ static bool save(KeelWorld *world, Scope scope, const KeelSaveDesc *desc, KeelEr
     if (!desc->bytes) {
         keel_save_queue_wait(keel_engine_of(world)); // Or an older save might replace this one.
     }
-    KeelArchive *archive = keel_save_capture(world, scope, desc->header, error);
+    KeelArchive *archive = keel_save_capture(world, scope, desc, error);
     return archive && keel_save_deliver(archive, desc, error);
 }
 

@@ -64,6 +64,23 @@ TEST(a_world_goes_on_from_a_save_in_any_format_as_if_it_had_never_stopped) {
     colony_end(whole);
 }
 
+TEST(an_uncompressed_save_is_written_over_the_last) {
+    KeelWorld *source = found(200, 16), *world = colony_world();
+    KeelString bytes = {0};
+    const KeelSaveDesc desc = {.bytes = &bytes, .uncompressed = true};
+    assert_true(keel_world_save_with(source, &desc, &error));
+    keel_string_reserve(&bytes, 2 * bytes.length);
+    const char *memory = bytes.chars;
+    uint64_t hash = colony_run(source, 1);
+    assert_true(keel_world_save_with(source, &desc, &error));
+    assert_ptr_equal(bytes.chars, memory);
+    load(world, &bytes);
+    keel_string_free(&bytes);
+    assert_int_equal(keel_world_hash(world), hash);
+    colony_end(source);
+    colony_end(world);
+}
+
 TEST(a_load_runs_no_add_observer_and_load_observers_see_final_references) {
     KeelWorld *source = found(2, 0), *world = colony_world();
     KeelEntity first = {0, 1}, second = {1, 1};
@@ -314,6 +331,7 @@ TEST(a_kill_or_a_full_disk_at_any_byte_leaves_the_previous_save_whole) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_goes_on_from_a_save_in_any_format_as_if_it_had_never_stopped),
+        cmocka_unit_test(an_uncompressed_save_is_written_over_the_last),
         cmocka_unit_test(a_load_runs_no_add_observer_and_load_observers_see_final_references),
         cmocka_unit_test(a_merge_remaps_the_living_and_clears_the_dead),
         cmocka_unit_test(chunks_with_more_rows_than_fit_are_merged_whole),

@@ -55,17 +55,6 @@ static void load_first_value(const KeelArchive *archive, size_t section, void *r
     keel_changes_free(&report);
 }
 
-// Otherwise those of earlier inputs would pile up.
-static void drop_stand_ins(void) {
-    KeelTypeList types = keel_type_list_all();
-    for (size_t i = 0; i < types.count; i++) {
-        if (keel_type_is_stand_in(types.items[i])) {
-            keel_type_unregister_module(types.items[i]->registration);
-        }
-    }
-    keel_free(types.items);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     keel_memory_set_budget(FUZZ_BUDGET);
     KeelString bytes = keel_string_from((const char *)data, size);
@@ -82,7 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             load_first_value(archive, i, root);
         }
         keel_heap_destroy(root);
-        drop_stand_ins();
+        fuzz_drop_stand_ins();
     }
     keel_archive_free(archive);
     keel_string_free(&bytes);

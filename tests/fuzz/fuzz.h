@@ -5,6 +5,8 @@
 
 #include <keel/core/memory.h>
 #include <keel/object/heap.h>
+#include <keel/reflect/migrate.h>
+#include <keel/reflect/register.h>
 #include <keel/serial/content.h>
 
 #include <stdio.h>
@@ -45,4 +47,15 @@ static inline void *fuzz_load_content(const char *name, const void *data, size_t
     KEEL_REQUIRE(ok || keel_asset_count(root) == 0, "a load that failed has added assets");
     fuzz_check_errors(ok, &errors);
     return root;
+}
+
+/// Unregisters the stand-ins, or those of earlier inputs would pile up.
+static inline void fuzz_drop_stand_ins(void) {
+    KeelTypeList types = keel_type_list_all();
+    for (size_t i = 0; i < types.count; i++) {
+        if (keel_type_is_stand_in(types.items[i])) {
+            keel_type_unregister_module(types.items[i]->registration);
+        }
+    }
+    keel_free(types.items);
 }

@@ -24,7 +24,7 @@ static KeelError error;
 
 static inline KeelString encode(KeelValue value, KeelFormat format) {
     KeelString bytes = {0};
-    assert_works(keel_value_encode(value, &bytes, &(KeelSaveDesc){.format = format}, &error));
+    assert_works(keel_value_encode(value, &bytes, &(KeelValueSaveDesc){.format = format}, &error));
     return bytes;
 }
 

@@ -102,7 +102,7 @@ TEST(an_edited_text_loads_with_defaults_for_what_it_lacks) {
         Ledger loaded = {.gold = 1, .cache = 77, .handle = &loaded};
         KeelChanges report = {0};
         assert_works(keel_value_decode(KEEL_TYPE(Ledger), &loaded, &texts[i],
-                                       &(KeelLoadDesc){.report = &report}, &error));
+                                       &(KeelValueLoadDesc){.report = &report}, &error));
         assert_int_equal(loaded.gold, 100);
         assert_true(loaded.spot.x == 9 && loaded.spot.y == 8 && loaded.large == 9007199254740993);
         assert_true(loaded.cache == 77 && loaded.handle == &loaded);
@@ -152,10 +152,10 @@ TEST(keys_may_come_in_any_order) {
 
 static Room *round_trip(const Room *room, const void *within, KeelFormat format, void *outer) {
     KeelString bytes = {0};
-    assert_works(keel_value_encode(keel_object_value(room), &bytes, &(KeelSaveDesc){format, within},
-                                   &error));
+    assert_works(keel_value_encode(keel_object_value(room), &bytes,
+                                   &(KeelValueSaveDesc){format, within}, &error));
     Room *loaded = keel_object_decode(KEEL_TYPE(Room), &bytes,
-                                      &(KeelLoadDesc){.outer = outer, .strict = true}, &error);
+                                      &(KeelValueLoadDesc){.outer = outer, .strict = true}, &error);
     assert_works(loaded);
     keel_string_free(&bytes);
     return loaded;
@@ -235,8 +235,8 @@ TEST(a_missing_asset_is_reported_and_a_destroyed_object_is_null) {
     KeelString bytes = encode(keel_object_value(room), KEEL_FORMAT_BINARY);
     keel_asset_remove_all(root);
     KeelChanges report = {0};
-    Room *loaded = keel_object_decode(KEEL_TYPE(Room), &bytes,
-                                      &(KeelLoadDesc){.outer = root, .report = &report}, &error);
+    Room *loaded = keel_object_decode(
+        KEEL_TYPE(Room), &bytes, &(KeelValueLoadDesc){.outer = root, .report = &report}, &error);
     assert_true(loaded && !loaded->relic && !loaded->next && report.count == 1);
     assert_contains(reported(&report, KEEL_CHANGE_MISFIT, "Room.relic"), "Relic:crown: gilt");
     keel_changes_free(&report);
@@ -246,7 +246,7 @@ TEST(a_missing_asset_is_reported_and_a_destroyed_object_is_null) {
 TEST(changing_a_default_does_not_change_what_was_saved) {
     KeelString bytes = encode(keel_object_value(keel_object_new(root, Room)), KEEL_FORMAT_JSON);
     keel_class_default(root, Room)->size = 99;
-    KeelLoadDesc desc = {.outer = root};
+    KeelValueLoadDesc desc = {.outer = root};
     assert_int_equal(((Room *)keel_object_decode(KEEL_TYPE(Room), &bytes, &desc, NULL))->size, 10);
     edit(&bytes, "\"size\": 10,", "");
     assert_int_equal(((Room *)keel_object_decode(KEEL_TYPE(Room), &bytes, &desc, NULL))->size, 99);

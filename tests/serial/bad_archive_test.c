@@ -125,7 +125,7 @@ TEST(a_mistake_in_a_text_is_refused_with_its_line_and_changes_nothing) {
         Ledger ledger = {.gold = 1};
         size_t objects = keel_heap_stats(root).objects;
         assert_false(keel_value_decode(KEEL_TYPE(Ledger), &ledger, &text,
-                                       &(KeelLoadDesc){.outer = root}, &error));
+                                       &(KeelValueLoadDesc){.outer = root}, &error));
         assert_contains(error.cause, mistake->cause);
         assert_int_equal(error.line, line);
         assert_true(ledger.gold == 1 && keel_heap_stats(root).objects == objects);
@@ -135,7 +135,7 @@ TEST(a_mistake_in_a_text_is_refused_with_its_line_and_changes_nothing) {
 
 TEST(a_file_of_another_kind_is_refused) {
     KeelString bytes = encode(KEEL_VALUE(Spot, 1, 2), KEEL_FORMAT_BINARY);
-    KeelLoadDesc desc = {.outer = root};
+    KeelValueLoadDesc desc = {.outer = root};
     assert_false(keel_value_decode(KEEL_TYPE(Padded), &(Padded){0}, &bytes, NULL, &error));
     assert_string_equal(error.cause, "this holds a Spot, not a Padded");
     assert_null(keel_object_decode(KEEL_TYPE(Room), &bytes, &desc, &error));
@@ -150,7 +150,8 @@ TEST(a_file_of_another_kind_is_refused) {
 TEST(objects_that_lie_inside_each_other_are_refused) {
     KeelString text = encode(keel_object_value(rooms_sample(root)), KEEL_FORMAT_JSON);
     edit(&text, "\"id\": 1,", "\"id\": 1, \"outer\": \"#2\",");
-    assert_null(keel_object_decode(KEEL_TYPE(Room), &text, &(KeelLoadDesc){.outer = root}, &error));
+    assert_null(
+        keel_object_decode(KEEL_TYPE(Room), &text, &(KeelValueLoadDesc){.outer = root}, &error));
     assert_int_equal(error.code, KEEL_ERROR_CYCLE);
     keel_string_free(&text);
 }

@@ -69,7 +69,8 @@ TEST(renamed_retyped_reordered_new_and_gone_fields_load_with_a_report) {
         KeelChanges report = {0};
         Hero hero = {0};
         assert_works(keel_value_decode(KEEL_TYPE(Hero), &hero, &bytes,
-                                       &(KeelLoadDesc){.strict = true, .report = &report}, &error));
+                                       &(KeelValueLoadDesc){.strict = true, .report = &report},
+                                       &error));
         assert_true(hero.level == 30 && hero.health == 80 && hero.luck == 12);
         assert_int_equal(hero.mood, MOOD_SAD);
         assert_string_equal(keel_name_chars(hero.title), "the Bold");
@@ -90,15 +91,15 @@ TEST(a_value_that_no_longer_fits_is_reported_with_file_and_field) {
     KeelString text = old_champion(300, KEEL_FORMAT_JSON);
     const char *path = test_write(test_folder(), "hero.json", text.chars);
     Hero hero = {.level = 1};
-    assert_false(
-        keel_value_load(KEEL_TYPE(Hero), &hero, path, &(KeelLoadDesc){.strict = true}, &error));
+    assert_false(keel_value_load(KEEL_TYPE(Hero), &hero, path, &(KeelValueLoadDesc){.strict = true},
+                                 &error));
     assert_string_equal(error.file, path);
     assert_string_equal(error.cause, "Hero.level holds 300, which does not fit uint8_t");
     assert_true(hero.level == 1 && hero.health == 0);
 
     KeelChanges report = {0};
-    assert_works(
-        keel_value_load(KEEL_TYPE(Hero), &hero, path, &(KeelLoadDesc){.report = &report}, &error));
+    assert_works(keel_value_load(KEEL_TYPE(Hero), &hero, path,
+                                 &(KeelValueLoadDesc){.report = &report}, &error));
     assert_true(hero.level == 7 && hero.health == 80);
     assert_contains(reported(&report, KEEL_CHANGE_MISFIT, "Hero.level"), "hero.json");
     keel_changes_free(&report);
@@ -116,15 +117,15 @@ TEST(a_types_function_sees_old_values_only) {
         const KeelType *type = keel_type_declare("Purse[2]");
         KeelChanges report = {0};
         Purse purses[2];
-        assert_works(
-            keel_value_decode(type, purses, &bytes, &(KeelLoadDesc){.report = &report}, &error));
+        assert_works(keel_value_decode(type, purses, &bytes,
+                                       &(KeelValueLoadDesc){.report = &report}, &error));
         assert_true(purses[0].pennies == 304 && purses[1].pennies == 5);
         assert_contains(reported(&report, KEEL_CHANGE_CONVERTED, "Purse.pounds"), "purse_migrate");
         keel_changes_free(&report);
 
         assert_works(keel_value_encode((KeelValue){type, purses}, &bytes, NULL, &error));
-        assert_works(
-            keel_value_decode(type, purses, &bytes, &(KeelLoadDesc){.report = &report}, &error));
+        assert_works(keel_value_decode(type, purses, &bytes,
+                                       &(KeelValueLoadDesc){.report = &report}, &error));
         assert_true(purses[0].pennies == 304 && report.count == 0);
         keel_string_free(&bytes);
     }
@@ -185,7 +186,7 @@ TEST(data_of_types_that_are_not_loaded_is_kept_and_written_back) {
         KeelString bytes = saved_with_plugin(*format);
         for (int round = 0; round < 2; round++) {
             KeelChanges report = {0};
-            KeelLoadDesc desc = {.outer = root, .strict = true, .report = &report};
+            KeelValueLoadDesc desc = {.outer = root, .strict = true, .report = &report};
             assert_works(keel_value_decode(KEEL_TYPE(Ledger), &ledger, &bytes, &desc, &error));
             reported(&report, KEEL_CHANGE_KEPT, "Cloud");
             reported(&report, KEEL_CHANGE_KEPT, "Frost");

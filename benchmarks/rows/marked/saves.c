@@ -31,10 +31,6 @@ static void start_saving(void) {
     populate(MILLION);
 }
 
-static void drop_save(void) {
-    keel_string_free(&bytes);
-}
-
 static void save(void) {
     save_as(NULL);
 }
@@ -67,8 +63,7 @@ static uint64_t sum_of_saved(void) {
 
 BENCH_ROW(save_1m, .group = "saves", .peer_name = "EnTT snapshot", .goal = 1.5,
           .operations = MILLION,
-          .keel = {
-              .setup = start_saving, .prepare = drop_save, .run = save, .checksum = sum_of_saved});
+          .keel = {.setup = start_saving, .run = save, .checksum = sum_of_saved});
 
 BENCH_ROW(load_1m, .group = "saves", .peer_name = "EnTT snapshot", .goal = 3.0,
           .operations = MILLION,

@@ -17,7 +17,9 @@ typedef struct KeelSaveDesc {
     /// Any reflected struct, for `keel_save_read_header`: what a menu shows of a slot.
     KeelValue header;
     KeelString *bytes; ///< If not null, a valid string that gets the save in place of a file.
-    bool uncompressed; ///< A larger binary save that is quicker to make.
+    /// A larger binary save that is quicker to make. It is written into the memory of `bytes`,
+    /// which a failure leaves empty.
+    bool uncompressed;
 } KeelSaveDesc;
 
 /// A list of entities. Free it with `keel_array_free`.

@@ -98,6 +98,7 @@ typedef struct KeelArchiveWriterDesc {
     /// are.
     const void *within;
     size_t expected_size; ///< About how many bytes the values take, if that is known.
+    KeelString *spare;    ///< If not null, its memory is written into, and it is left empty.
 } KeelArchiveWriterDesc;
 
 /// A new writer, to be ended by `keel_archive_writer_finish`. `desc` may be null.
@@ -169,6 +170,11 @@ KEEL_API const KeelType *keel_archive_section_type(KeelArchiveReader *reader, si
 /// gives defaults. The objects that they refer to get their values in `keel_archive_reader_check`.
 KEEL_API void keel_archive_take(KeelArchiveReader *reader, size_t section, const KeelType *type,
                                 void *values, size_t count);
+
+/// In place of `keel_archive_take`, where the saved bytes are the values as they stand: they belong
+/// to the archive and may be unaligned. Otherwise it returns null and takes nothing.
+KEEL_API const void *keel_archive_borrow(KeelArchiveReader *reader, size_t section,
+                                         const KeelType *type, size_t count);
 
 /// Reads the section's next value for an object that exists. Only `keel_archive_reader_finish`
 /// changes the object, and leaves its transient and ignored fields alone.

@@ -295,6 +295,10 @@ void keel_unpack(KeelArchiveReader *reader, KeelPlan *plan, void *value) {
     }
 }
 
+bool keel_unpack_is_copy(const KeelArchiveReader *reader, KeelPlan *plan) {
+    return can_copy(reader, plan);
+}
+
 void keel_unpack_new(KeelArchiveReader *reader, KeelPlan *plan, void *values, size_t count) {
     const KeelType *type = plan->summary.target;
     if (!keel_reader_has_failed(reader) && can_copy(reader, plan)) {

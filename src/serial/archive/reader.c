@@ -129,6 +129,20 @@ void keel_archive_take(KeelArchiveReader *reader, size_t section, const KeelType
     }
 }
 
+const void *keel_archive_borrow(KeelArchiveReader *reader, size_t section, const KeelType *type,
+                                size_t count) {
+    const KeelStoredSection *stored = section_at(reader, section, __func__);
+    KeelPlan *plan = open_values(reader, stored, type, 0);
+    KeelSectionPosition *position = &reader->positions[section];
+    if (!plan || count > position->left || !keel_unpack_is_copy(reader, plan)) {
+        return NULL;
+    }
+    const void *values = position->cursor.next;
+    position->cursor.next += count * type->size;
+    position->left -= count;
+    return values;
+}
+
 // The class's defaults. What the default object owns is not to be shared, so the object's own
 // stays.
 static void *start_values_for(const void *object) {

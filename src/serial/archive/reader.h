@@ -62,6 +62,8 @@ void keel_swap_saved(const KeelType *type, void *a, void *b);
 
 /// Reads the cursor's next value onto a live one.
 void keel_unpack(KeelArchiveReader *reader, KeelPlan *plan, void *value);
+/// Whether the stored bytes are values of the plan's target as they stand.
+bool keel_unpack_is_copy(const KeelArchiveReader *reader, KeelPlan *plan);
 /// Fills uninitialised memory with the cursor's next values.
 void keel_unpack_new(KeelArchiveReader *reader, KeelPlan *plan, void *values, size_t count);
 

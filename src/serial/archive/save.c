@@ -15,7 +15,7 @@ static const KeelType *pointer_to(const KeelType *class) {
     return pointer;
 }
 
-static KeelArchive *archive_of(KeelValue value, const KeelSaveDesc *desc, KeelError *error) {
+static KeelArchive *archive_of(KeelValue value, const KeelValueSaveDesc *desc, KeelError *error) {
     KEEL_REQUIRE(value.type && (value.data || value.type->kind != KEEL_KIND_CLASS),
                  "keel_value_save: there is no value, or the object is null");
     KeelArchiveWriter *writer =
@@ -29,7 +29,7 @@ static KeelArchive *archive_of(KeelValue value, const KeelSaveDesc *desc, KeelEr
     return keel_archive_writer_finish(writer, error);
 }
 
-bool keel_value_save(KeelValue value, const char *path, const KeelSaveDesc *desc,
+bool keel_value_save(KeelValue value, const char *path, const KeelValueSaveDesc *desc,
                      KeelError *error) {
     KeelArchive *archive = archive_of(value, desc, error);
     bool ok =
@@ -38,7 +38,7 @@ bool keel_value_save(KeelValue value, const char *path, const KeelSaveDesc *desc
     return ok;
 }
 
-bool keel_value_encode(KeelValue value, KeelString *bytes, const KeelSaveDesc *desc,
+bool keel_value_encode(KeelValue value, KeelString *bytes, const KeelValueSaveDesc *desc,
                        KeelError *error) {
     KeelArchive *archive = archive_of(value, desc, error);
     if (archive) {
@@ -60,7 +60,7 @@ static bool holds(KeelArchiveReader *reader, size_t section, const KeelType *typ
 
 // Uses the archive up, which may be null. With `is_needed`, a null pointer is a failure.
 static bool read_value(KeelArchive *archive, const KeelType *type, void *value, bool is_needed,
-                       const KeelLoadDesc *desc, KeelError *error) {
+                       const KeelValueLoadDesc *desc, KeelError *error) {
     if (!archive) {
         return false;
     }
@@ -90,17 +90,17 @@ static KeelArchive *decode(const KeelString *bytes, KeelError *error) {
     return keel_archive_decode(keel_string_chars(bytes), bytes->length, NULL, error);
 }
 
-bool keel_value_load(const KeelType *type, void *value, const char *path, const KeelLoadDesc *desc,
-                     KeelError *error) {
+bool keel_value_load(const KeelType *type, void *value, const char *path,
+                     const KeelValueLoadDesc *desc, KeelError *error) {
     return read_value(keel_archive_load(path, error), type, value, false, desc, error);
 }
 
 bool keel_value_decode(const KeelType *type, void *value, const KeelString *bytes,
-                       const KeelLoadDesc *desc, KeelError *error) {
+                       const KeelValueLoadDesc *desc, KeelError *error) {
     return read_value(decode(bytes, error), type, value, false, desc, error);
 }
 
-static void *read_object(KeelArchive *archive, const KeelType *type, const KeelLoadDesc *desc,
+static void *read_object(KeelArchive *archive, const KeelType *type, const KeelValueLoadDesc *desc,
                          KeelError *error) {
     KEEL_REQUIRE(type->kind == KEEL_KIND_CLASS && desc && desc->outer,
                  "keel_object_load: %s is not a class, or there is no outer", type->name);
@@ -109,12 +109,12 @@ static void *read_object(KeelArchive *archive, const KeelType *type, const KeelL
     return object;
 }
 
-void *keel_object_load(const KeelType *type, const char *path, const KeelLoadDesc *desc,
+void *keel_object_load(const KeelType *type, const char *path, const KeelValueLoadDesc *desc,
                        KeelError *error) {
     return read_object(keel_archive_load(path, error), type, desc, error);
 }
 
-void *keel_object_decode(const KeelType *type, const KeelString *bytes, const KeelLoadDesc *desc,
-                         KeelError *error) {
+void *keel_object_decode(const KeelType *type, const KeelString *bytes,
+                         const KeelValueLoadDesc *desc, KeelError *error) {
     return read_object(decode(bytes, error), type, desc, error);
 }

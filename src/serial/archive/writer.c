@@ -9,6 +9,11 @@ KeelArchiveWriter *keel_archive_writer_create(const KeelArchiveWriterDesc *desc)
     KeelArchiveWriter *writer = KEEL_NEW(KeelArchiveWriter);
     writer->archive = keel_archive_new(NULL);
     writer->within = desc ? desc->within : NULL;
+    if (desc && desc->spare) {
+        writer->archive->data = *desc->spare;
+        *desc->spare = (KeelString){0};
+        keel_string_clear(&writer->archive->data);
+    }
     keel_archive_start_data(writer->archive, desc ? desc->expected_size : 0);
     return writer;
 }
