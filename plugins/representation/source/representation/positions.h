@@ -23,9 +23,7 @@ bool positions_require(const KeelWorld *world, KeelQuery *query, const char *use
                        KeelPositionLayout *layout);
 
 static inline Positions positions_of(const KeelView *view, const KeelPositionLayout *layout) {
-    return layout->type
-               ? (Positions){*layout, keel_view_read_type(view, layout->type), layout->type->size}
-               : (Positions){0};
+    return (Positions){*layout, keel_view_read_type(view, layout->type), layout->type->size};
 }
 
 static inline KeelPoint position_at(const Positions *positions, size_t row) {
