@@ -64,6 +64,18 @@ TEST(bytes_come_back_as_they_were_written) {
     assert_folder("sävé $1; \"x\"|");
 }
 
+TEST(a_part_of_a_file_ends_where_the_file_does) {
+    KeelString part = {0};
+    test_write(".", "digits", "0123456789");
+    assert_true(keel_file_read_part("digits", 2, 3, &part, &error));
+    assert_string_equal(part.chars, "234");
+    assert_true(keel_file_read_part("digits", UINT64_MAX, 3, &part, &error));
+    assert_string_equal(part.chars, "");
+    assert_true(keel_file_read_part("digits", 8, SIZE_MAX, &part, &error));
+    assert_false(keel_file_read_part("missing", 0, 1, &part, &error));
+    assert_text(part, "89");
+}
+
 TEST(a_failed_read_names_the_file_and_keeps_the_output) {
     KeelString text = keel_string("kept");
     assert_false(keel_file_read("missing.json", &text, &error));
@@ -236,6 +248,7 @@ int main(void) {
 #define FOLDER_TEST(test) cmocka_unit_test_setup(test, enter_new_folder)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(bytes_come_back_as_they_were_written),
+        FOLDER_TEST(a_part_of_a_file_ends_where_the_file_does),
         FOLDER_TEST(a_failed_read_names_the_file_and_keeps_the_output),
         FOLDER_TEST(a_file_or_a_stream_above_the_budget_is_refused),
         FOLDER_TEST(text_saved_on_windows_reads_as_plain_utf8),

@@ -95,6 +95,7 @@ TEST(an_edited_text_loads_with_defaults_for_what_it_lacks) {
     KeelString texts[] = {encode_sample(KEEL_FORMAT_JSON), encode_sample(KEEL_FORMAT_XML), {0}};
     edit(&texts[0], "\"gold\": 42,", "\"silver\": 1, // Spent.");
     edit(&texts[0], "{\"x\":1.5,\"y\":-2}", "{\"y\": 8, \"x\": 9,}");
+    edit(&texts[0], "9007199254740993", "9007199254740993.00");
     edit(&texts[1], "<gold>42</gold>", "<silver>1</silver><!-- Spent. -->");
     edit(&texts[1], "<x>1.5</x><y>-2</y>", "<y> 8 </y>\n<x>9</x>");
     texts[2] = convert(keel_string_copy(&texts[0]), KEEL_FORMAT_BINARY);

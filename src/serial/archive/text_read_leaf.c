@@ -131,11 +131,21 @@ static bool parse_integer(KeelString word, const KeelType *type, int64_t *number
            (type->size == sizeof trial || keel_value_write_integer(type, &trial, *number));
 }
 
+// Some tools write 3 as 3.0.
+static KeelString without_zeros(KeelString word) {
+    size_t length = word.length;
+    while (length > 0 && word.chars[length - 1] == '0') {
+        length--;
+    }
+    return length > 0 && word.chars[length - 1] == '.' ? (KeelString){word.chars, length - 1, 0}
+                                                       : word;
+}
+
 bool keel_text_read_integer(KeelTextReader *reader, const KeelNode *node, const KeelType *type,
                             int64_t *number) {
     KeelString word = word_of(node);
     double any;
-    if (parse_integer(word, type, number)) {
+    if (parse_integer(word, type, number) || parse_integer(without_zeros(word), type, number)) {
         return true;
     }
     return keel_parse_double(word.chars, word.length, &any)
