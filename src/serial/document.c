@@ -122,6 +122,9 @@ static bool check_many_keys(const KeelNode *members, size_t count, KeelError *er
 }
 
 bool keel_node_check_keys(const KeelNode *node, KeelError *error) {
+    if (node->count < 2) {
+        return true;
+    }
     return node->count <= FEW_MEMBERS ? check_few_keys(node->items, node->count, error)
                                       : check_many_keys(node->items, node->count, error);
 }
