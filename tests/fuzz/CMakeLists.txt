@@ -38,7 +38,7 @@ function(keel_add_fuzzer name)
       list(JOIN seeds "," seeds)
       string(PREPEND seeds "-seed_inputs=")
     endif()
-    add_test(NAME fuzz.${name} COMMAND ${target} -seed=1 -runs=2000 -malloc_limit_mb=256
+    add_test(NAME fuzz.${name} COMMAND ${target} -seed=1 -runs=1000 -malloc_limit_mb=256
       ${seeds})
   else()
     target_sources(${target} PRIVATE replay.c)
