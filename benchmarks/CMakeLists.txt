@@ -41,6 +41,14 @@ set_property(SOURCE rows/reload.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE
 target_link_libraries(keel_bench PRIVATE items_plugin)
 set_property(SOURCE rows/items.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE)
 
+if(NOT TARGET statetree_plugin) # The tests make it too.
+  keel_add_module(statetree_plugin NAME statetree
+    FOLDER "${KEEL_PLUGINS}/statetree/source/statetree")
+endif()
+target_link_libraries(keel_bench PRIVATE statetree_plugin)
+set_property(TARGET keel_bench APPEND PROPERTY KEEL_DEPENDS statetree_plugin)
+_keel_link_program(keel_bench)
+
 # Builds the files in peers/<folder>, which use the given libraries, if `found` is true.
 function(keel_add_peers folder found)
   file(GLOB sources CONFIGURE_DEPENDS peers/${folder}/*.c peers/${folder}/*.cpp)
