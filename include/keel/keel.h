@@ -61,8 +61,10 @@
 #include <keel/mass/commands.h>
 #include <keel/mass/config.h>
 #include <keel/mass/entity.h>
+#include <keel/mass/exact_sum.h>
 #include <keel/mass/grid.h>
 #include <keel/mass/hierarchy.h>
+#include <keel/mass/identity.h>
 #include <keel/mass/lookup.h>
 #include <keel/mass/position.h>
 #include <keel/mass/processor.h>

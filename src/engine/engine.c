@@ -162,8 +162,12 @@ static bool start_game(KeelEngine *engine, const KeelLevel *level, const char *s
         return false;
     }
     keel_lifetimes_start_game(engine);
-    return keel_engine_is_sound(engine, error) &&
-           (save ? resume_game(engine, save, level, error) : keel_level_open(engine, level, error));
+    if (!keel_engine_is_sound(engine, error) ||
+        !(save ? resume_game(engine, save, level, error) : keel_level_open(engine, level, error))) {
+        return false;
+    }
+    keel_broadcast_value(&engine->started, KEEL_NO_VALUE);
+    return keel_engine_is_sound(engine, error);
 }
 
 static bool check_schedule(KeelEngine *engine, KeelSchedule *schedule, KeelError *error) {

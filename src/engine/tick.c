@@ -152,6 +152,10 @@ void keel_engine_quit(KeelEngine *engine) {
     engine->state->quitting = true;
 }
 
+bool keel_engine_is_quitting(const KeelEngine *engine) {
+    return engine->state->quitting;
+}
+
 void keel_engine_fail(KeelEngine *engine, const KeelError *error) {
     Engine *state = engine->state;
     keel_mutex_lock(&state->failure_lock);

@@ -3,6 +3,7 @@
 
 #include <keel/core/map.h>
 #include <keel/core/string.h>
+#include <keel/mass/identity.h>
 #include <keel/mass/processor.h>
 
 typedef struct Archetype Archetype;
@@ -52,7 +53,8 @@ typedef struct Match {
 /// What the schedule has worked out about an archetype.
 typedef struct Matches {
     bool known;
-    bool has_parent;              ///< Its entities have a `KeelParent`.
+    bool has_parent; ///< Its entities have a `KeelParent`.
+    bool has_identity;
     KEEL_ARRAY(Match) processors; ///< In the order in which they run.
     uint32_t phase_begin[KEEL_PHASE_COUNT + 1];
     KEEL_ARRAY(size_t) strides; ///< Of each argument of those, from one row to the next.

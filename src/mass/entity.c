@@ -249,3 +249,10 @@ void keel_world_unshare(KeelWorld *world, void *shared) {
     (*found)->held = false;
     keel_shared_values_release(values, *found);
 }
+
+KeelTypeList keel_entity_types(const KeelWorld *world, KeelEntity entity) {
+    const Chunk *chunk =
+        keel_storage_find(&keel_world_state(world, __func__)->storage, entity).chunk;
+    return chunk ? (KeelTypeList){chunk->archetype->types, chunk->archetype->type_count}
+                 : (KeelTypeList){0};
+}

@@ -5,6 +5,7 @@
 
 typedef struct Filter {
     Types all, any, none;
+    bool takes_ghosts;
 } Filter;
 
 KEEL_INLINE bool keel_types_contain(const Types *types, const KeelType *type) {
@@ -31,7 +32,8 @@ KEEL_INLINE bool keel_filter_accepts(const Filter *filter, const Archetype *arch
             return false;
         }
     }
-    return !keel_archetype_has_any(archetype, &filter->none) &&
+    return (filter->takes_ghosts || !keel_archetype_has(archetype, KEEL_TYPE(KeelGhost))) &&
+           !keel_archetype_has_any(archetype, &filter->none) &&
            (filter->any.count == 0 || keel_archetype_has_any(archetype, &filter->any));
 }
 

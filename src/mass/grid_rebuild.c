@@ -74,7 +74,7 @@ static void clear_block(void *context, size_t block, uint32_t worker) {
     (void)worker;
     Grid *grid = context;
     for (size_t key = block * KEYS_A_BLOCK, end = block_end(grid, block); key < end; key++) {
-        grid->by_key.items[key].generation = 0;
+        grid->by_key.items[key].entity.generation = 0;
     }
 }
 
@@ -88,8 +88,8 @@ static void gather_source(void *context, size_t index, uint32_t worker) {
         KeelPoint at =
             keel_position_read(&layout, keel_cell_at(&source.chunk->cells[source.column], row));
         if (isfinite(at.x) && isfinite(at.y) && isfinite(at.z)) {
-            grid->by_key.items[entity.index] =
-                (GridEntry){at, source.kind, entity.index, entity.generation};
+            uint32_t key = grid->keys.count ? grid->keys.items[entity.index] : entity.index;
+            grid->by_key.items[key] = (GridEntry){at, source.kind, key, entity};
         }
     }
 }
@@ -101,7 +101,7 @@ static void count_block(void *context, size_t block, uint32_t worker) {
     for (size_t key = block * KEYS_A_BLOCK, end = block_end(grid, block); key < end; key++) {
         const GridEntry *entry = &grid->by_key.items[key];
         uint32_t bucket = NO_BUCKET;
-        if (entry->generation) {
+        if (entry->entity.generation) {
             bucket = keel_grid_bucket(grid, keel_grid_cell(grid, entry->position.x),
                                       keel_grid_cell(grid, entry->position.y),
                                       keel_grid_cell(grid, entry->position.z));
@@ -173,7 +173,12 @@ static void sort_into_buckets(Grid *grid, KeelTasks *tasks) {
 
 static void rebuild(Grid *grid, const World *world) {
     size_t rows = list_sources(grid, &world->storage);
-    make_room(grid, world->storage.slots.count, rows);
+    if (world->has_identities) {
+        keel_grid_order_by_identity(grid, world->storage.slots.count);
+    } else {
+        keel_array_clear(&grid->keys);
+    }
+    make_room(grid, world->has_identities ? rows : world->storage.slots.count, rows);
     KeelTasks *tasks = tasks_for(grid, world);
     keel_tasks_for(tasks, grid->block_count, clear_block, grid);
     keel_tasks_for(tasks, grid->sources.count, gather_source, grid);
@@ -206,6 +211,13 @@ static void keel_grid_rebuild_execute(KeelGridRebuild *processor, const KeelExec
     rebuild(prepare(world), world);
 }
 
+void keel_spatial_grid_confine(KeelSpatialGrid *owner, KeelPoint from, KeelPoint to) {
+    Grid *grid = prepare(keel_world_state(keel_world_of(owner), __func__));
+    grid->is_confined = true;
+    grid->known_from = from;
+    grid->known_to = to;
+}
+
 /// Whether the next frame may search the grid before it rebuilds it.
 static bool outlasts_frame(const Schedule *schedule) {
     for (size_t i = 0; i < schedule->steps.count; i++) {
@@ -230,10 +242,9 @@ void keel_grid_capture(const World *world, KeelImageGrid *image) {
     keel_array_append(&image->kinds, grid->kinds.items, grid->kinds.count);
     for (size_t i = 0; i < grid->by_key.count; i++) {
         const GridEntry *entry = &grid->by_key.items[i];
-        if (entry->generation) {
-            keel_array_add(&image->entries, (KeelImageNeighbour){{entry->key, entry->generation},
-                                                                 entry->position,
-                                                                 entry->kind});
+        if (entry->entity.generation) {
+            keel_array_add(&image->entries,
+                           (KeelImageNeighbour){entry->entity, entry->position, entry->kind});
         }
     }
 }
@@ -248,13 +259,12 @@ void keel_grid_restore(const World *world, const KeelImageGrid *image) {
         return;
     }
     keel_array_clear(&grid->by_key);
-    make_room(grid, world->storage.slots.count, image->entries.count);
+    make_room(grid, image->entries.count, image->entries.count);
     keel_array_clear(&grid->kinds);
     keel_array_append(&grid->kinds, image->kinds.items, image->kinds.count);
     for (size_t i = 0; i < image->entries.count; i++) {
         KeelImageNeighbour entry = image->entries.items[i];
-        grid->by_key.items[entry.entity.index] =
-            (GridEntry){entry.position, entry.kind, entry.entity.index, entry.entity.generation};
+        grid->by_key.items[i] = (GridEntry){entry.position, entry.kind, (uint32_t)i, entry.entity};
     }
     sort_into_buckets(grid, tasks_for(grid, world));
 }
@@ -271,6 +281,9 @@ static void keel_spatial_grid_deinitialize(KeelSpatialGrid *owner) {
         keel_array_free(&grid->buckets);
         keel_array_free(&grid->cursors);
         keel_array_free(&grid->tickets);
+        keel_array_free(&grid->ranked);
+        keel_array_free(&grid->newcomers);
+        keel_array_free(&grid->keys);
         keel_free(grid);
         owner->state = NULL;
     }

@@ -28,7 +28,7 @@ static bool has_type(const Grid *grid, const GridEntry *entry, const KeelType *t
 KEEL_ALWAYS_INLINE bool matches(const Grid *grid, const KeelNeighbourSearch *search,
                                 const GridEntry *entry) {
     return distance_squared(search, entry->position) <= (double)search->radius * search->radius &&
-           !keel_entity_equal((KeelEntity){entry->key, entry->generation}, search->except) &&
+           !keel_entity_equal(entry->entity, search->except) &&
            (!search->with || has_type(grid, entry, search->with)) &&
            (!search->without || !has_type(grid, entry, search->without));
 }
@@ -110,7 +110,7 @@ static const GridEntry *scan(const KeelNeighbours *near) {
     const Grid *grid = near->place.grid;
     for (size_t key = near->place.next_key; key < grid->by_key.count; key++) {
         const GridEntry *entry = &grid->by_key.items[key];
-        if (entry->generation && matches(grid, &near->place.search, entry)) {
+        if (entry->entity.generation && matches(grid, &near->place.search, entry)) {
             return entry;
         }
     }
@@ -127,6 +127,20 @@ static const GridEntry *next_entry(KeelNeighbours *near) {
     return near->place.scans ? scan(near) : NULL;
 }
 
+static bool lies_between(double centre, double radius, float from, float to) {
+    return centre - radius >= from && centre + radius <= to;
+}
+
+static void require_known(const Grid *grid, const KeelNeighbourSearch *search) {
+    KeelPoint from = grid->known_from, to = grid->known_to;
+    KEEL_REQUIRE(lies_between(search->x, search->radius, from.x, to.x) &&
+                     lies_between(search->y, search->radius, from.y, to.y) &&
+                     lies_between(search->z, search->radius, from.z, to.z),
+                 "keel_neighbours: a search of radius %g at (%g, %g) goes past what this rank "
+                 "knows; raise KeelSpatialGrid.reach",
+                 (double)search->radius, (double)search->x, (double)search->y);
+}
+
 KeelNeighbours keel_neighbours_search(const KeelSpatialGrid *grid,
                                       const KeelNeighbourSearch *search) {
     KEEL_REQUIRE(grid, "keel_neighbours: the KeelSpatialGrid is null");
@@ -137,6 +151,9 @@ KeelNeighbours keel_neighbours_search(const KeelSpatialGrid *grid,
     float z = near.place.search.z = grid->state && grid->state->layout.has_z ? search->z : 0;
     if (grid->state && search->radius >= 0 && isfinite(search->x) && isfinite(search->y) &&
         isfinite(z)) {
+        if (grid->state->is_confined) {
+            require_known(grid->state, &near.place.search);
+        }
         near.place.taken = KEEL_NEIGHBOUR_BATCH; // As if a full batch had just run out.
     }
     return near;
@@ -148,7 +165,7 @@ bool keel_neighbours_next(KeelNeighbours *neighbours) {
         neighbours->place.scans = false;
         return false;
     }
-    neighbours->entity = (KeelEntity){entry->key, entry->generation};
+    neighbours->entity = entry->entity;
     neighbours->position = entry->position;
     neighbours->distance_squared =
         (float)distance_squared(&neighbours->place.search, entry->position);

@@ -8,15 +8,22 @@
 /// An entity as it was at the rebuild.
 typedef struct GridEntry {
     KeelPoint position;
-    uint32_t kind;       ///< Where its types begin in `kinds`.
-    uint32_t key;        ///< Its place in the order of results, which is its slot.
-    uint32_t generation; ///< 0 where there is no entity.
+    uint32_t kind;     ///< Where its types begin in `kinds`.
+    uint32_t key;      ///< Its place in the order of results: its slot, unless there are ids.
+    KeelEntity entity; ///< Its generation is 0 where there is no entity.
 } GridEntry;
 
 /// An entry on its way to its bucket.
 typedef struct GridTicket {
     uint32_t key, bucket;
 } GridTicket;
+
+/// An entity in the order of ids, in which those that have none come first.
+typedef struct GridRanked {
+    uint64_t id;
+    uint32_t slot;
+    bool is_present;
+} GridRanked;
 
 /// A chunk with positions.
 typedef struct GridSource {
@@ -33,6 +40,13 @@ typedef struct KeelSpatialGridState {
     KEEL_ARRAY(uint32_t) starts;     ///< Of each bucket, and the end of the last.
     Types kinds;                     ///< The types of each archetype, tags first, ended by null.
 
+    bool is_confined;
+    KeelPoint known_from, known_to;
+
+    // Only in a world with ids.
+    KEEL_ARRAY(GridRanked) ranked, newcomers;
+    KEEL_ARRAY(uint32_t) keys; ///< By slot.
+
     // Scratch for the rebuild.
     KEEL_ARRAY(GridSource) sources;
     KEEL_ARRAY(uint32_t) buckets; ///< By key.
@@ -40,6 +54,9 @@ typedef struct KeelSpatialGridState {
     KEEL_ARRAY(GridTicket) tickets;
     uint32_t block_count, region_count, region_shift;
 } Grid;
+
+/// Fills `ranked` and `keys` for the entities of `sources`.
+void keel_grid_order_by_identity(Grid *grid, size_t slot_count);
 
 /// The cell along one axis. All that lie past the limit share the last.
 KEEL_ALWAYS_INLINE int64_t keel_grid_cell(const Grid *grid, double coordinate) {

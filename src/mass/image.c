@@ -85,6 +85,8 @@ void keel_image_capture(Image *image, World *world) {
                               .playing = world->playing,
                               .clock = storage->clock,
                               .key_count = world->key_count,
+                              .last_identity = world->last_identity,
+                              .has_identities = world->has_identities,
                               .slot_count = (uint32_t)storage->slots.count};
     keel_array_append(&state->free_handles, storage->free_handles.items,
                       storage->free_handles.count);

@@ -273,6 +273,9 @@ static void restore_bookkeeping(const KeelImageWorld *image, World *world) {
     world->frame.time = (double)image->frame * world->desc.frame_seconds;
     world->desc.seed = image->seed;
     world->key_count = image->key_count;
+    world->last_identity = image->last_identity;
+    world->has_identities = image->has_identities;
+    keel_map_clear(&world->event_counts);
     world->playing &= image->playing;
     storage->clock = image->clock;
     keel_array_clear(&storage->free_handles);

@@ -61,6 +61,8 @@ typedef struct KeelImageWorld {
     uint64_t clock;
     /// Random streams that observers have used since the last frame.
     uint64_t key_count;
+    uint64_t last_identity;
+    bool has_identities;
     uint32_t slot_count;
     /// Those of the next entities, last first.
     KEEL_ARRAY(KeelEntity) free_handles;

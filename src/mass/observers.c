@@ -1,5 +1,7 @@
 #include "mass/observers.h"
 
+#include "mass/identities.h"
+
 static bool concerns(const Step *observer, const Archetype *archetype, Trigger trigger,
                      const KeelType *type) {
     const Types *watched = &observer->triggers[trigger];
@@ -23,7 +25,10 @@ static void call(World *world, Step *observer, const Notice *notice, Rows rows) 
     size_t commands_before = world->reactions.open.targets.count;
     if (observer->uses_random) {
         // The count of calls gives each of two hits in one frame its own numbers.
-        context.random_key = keel_hash_mix(keel_world_next_key(world), observer->name_hash);
+        uint64_t key = keel_rows_identities(rows.chunk, 0)
+                           ? keel_identities_observer_key(world, notice->trigger, rows)
+                           : keel_world_next_key(world);
+        context.random_key = keel_hash_mix(key, observer->name_hash);
     }
     observer->loop(arguments, rows.count, &context);
     if (notice->trigger != TRIGGER_LOAD) { // A run that never stopped would see no change.
@@ -49,9 +54,18 @@ static bool concerns_parents(const Archetype *archetype, const KeelType *type) {
     return archetype->matches.has_parent && (!type || type == KEEL_TYPE(KeelParent));
 }
 
+static bool gains_identity(const Archetype *archetype, Trigger trigger, const KeelType *type) {
+    return archetype->matches.has_identity && trigger == TRIGGER_ADD &&
+           (!type || type == KEEL_TYPE(KeelIdentity));
+}
+
 static void notify_of_rows(World *world, const Notice *notice, Rows rows) {
     Archetype *archetype = rows.chunk->archetype;
     keel_plan_match(world, archetype);
+    world->has_identities |= archetype->matches.has_identity;
+    if (gains_identity(archetype, notice->trigger, notice->type)) {
+        keel_identities_assign(world, rows);
+    }
     bool relinks = concerns_parents(archetype, notice->type);
     if (relinks && notice->trigger == TRIGGER_ADD) {
         keel_hierarchy_link(&world->hierarchy, &world->storage, rows);
@@ -107,5 +121,5 @@ bool keel_observers_watch(const World *world, Archetype *archetype, Trigger trig
             return true;
         }
     }
-    return concerns_parents(archetype, type);
+    return concerns_parents(archetype, type) || gains_identity(archetype, trigger, type);
 }

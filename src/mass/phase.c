@@ -1,6 +1,7 @@
 #include "mass/phase.h"
 
 #include "mass/flush.h"
+#include "mass/identities.h"
 #include "mass/profile.h"
 #include "mass/visit.h"
 
@@ -225,8 +226,23 @@ static void note_last_runs(const Run *run) {
     }
 }
 
-static void run_stages(Run *run, const Phase *plan) {
+static KEEL_NO_INLINE void announce_stage(World *world, KeelPhase phase, size_t stage) {
+    Activity activity = world->activity;
+    world->activity = ACTIVITY_IDLE;
+    keel_broadcast(&world->object->stage_started, KeelStageEvent, phase, (uint32_t)stage,
+                   world->schedule_version);
+    world->activity = activity;
+    if (world->schedule->phases[phase].layout_version != world->storage.layout_version) {
+        keel_plan_visits(world, phase);
+    }
+}
+
+static void run_stages(Run *run, KeelPhase phase, bool announces) {
+    const Phase *plan = &run->world->schedule->phases[phase];
     for (size_t i = 0; i < plan->stages.count; i++) {
+        if (KEEL_UNLIKELY(announces)) {
+            announce_stage(run->world, phase, i);
+        }
         Stage *stage = &plan->stages.items[i];
         run->passes = &plan->passes.items[stage->first_pass];
         run->pass_count = stage->pass_count;
@@ -261,9 +277,17 @@ void keel_phase_run(World *world, KeelPhase phase) {
                .first_tick = world->storage.clock + 1};
     world->presenting = phase == KEEL_PHASE_PRESENT;
     world->activity = ACTIVITY_PROCESSING;
-    run_stages(&run, plan);
+    bool announces =
+        world->object->stage_started.multicast.is_bound && phase <= KEEL_PHASE_FRAME_END;
+    run_stages(&run, phase, announces);
     world->presenting = false;
     world->activity = ACTIVITY_IDLE;
+    if (KEEL_UNLIKELY(announces)) {
+        announce_stage(world, phase, plan->stages.count);
+    }
+    if (KEEL_UNLIKELY(world->has_identities)) {
+        keel_ghosts_refuse_commands(world);
+    }
     keel_flush_workers(world, run.salt);
     keel_profile_span(world, keel_phase_name(phase), start);
 }

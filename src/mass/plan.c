@@ -68,6 +68,8 @@ static void match_observers(const World *world, Archetype *archetype) {
     archetype->matches.has_parent = keel_archetype_has(archetype, KEEL_TYPE(KeelParent));
     unsigned observed =
         archetype->matches.has_parent ? 1U << TRIGGER_ADD | 1U << TRIGGER_REMOVE : 0;
+    archetype->matches.has_identity = keel_archetype_has(archetype, KEEL_TYPE(KeelIdentity));
+    observed |= (unsigned)archetype->matches.has_identity << TRIGGER_ADD;
     for (size_t i = 0; i < observers->step_count; i++) {
         Step *step = observers->steps[i];
         unsigned triggers = step->triggers[TRIGGER_EVENT].count > 0 ? 1U << TRIGGER_EVENT : 0;
@@ -151,6 +153,7 @@ void keel_plan_visits(World *world, KeelPhase phase) {
 }
 
 void keel_plan_discard(World *world) {
+    world->schedule_version++;
     for (size_t i = 0; i < world->storage.archetypes.count; i++) {
         keel_archetype_forget_matches(world->storage.archetypes.values[i]);
     }

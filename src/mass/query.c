@@ -74,6 +74,7 @@ bool keel_query_check(const KeelQueryDesc *desc, KeelError *error) {
 
 static void add_term(KeelQuery *query, KeelTerm term) {
     keel_array_add(&query->terms, term);
+    query->filter.takes_ghosts |= term.type == KEEL_TYPE(KeelGhost);
     if (keel_type_is_subsystem(term.type) || term.presence == KEEL_PRESENCE_ELSEWHERE) {
         return;
     }
@@ -99,6 +100,7 @@ KeelQuery *keel_query_new(const KeelQueryDesc *desc, Step *owner) {
     for (size_t i = 0; i < desc->terms.count; i++) {
         add_term(query, desc->terms.items[i]);
     }
+
     for (size_t i = 0; desc->signals && desc->signals[i]; i++) {
         keel_array_add(&query->signals, keel_name(desc->signals[i]));
     }

@@ -68,6 +68,41 @@ static KeelThreading threading_of(const Step *step) {
                                                           : KEEL_THREADING_SPREAD;
 }
 
+static KeelString why_term_is_ordered(KeelTerm term) {
+    const char *name = term.type->name;
+    bool writes = term.access == KEEL_ACCESS_WRITE;
+    if (term.changed) {
+        return keel_string_format("it goes by the chunks in which %s has changed", name);
+    }
+    if (term.type->flags & KEEL_TYPE_CHUNK_FRAGMENT) {
+        return keel_string_format("it uses the chunk fragment %s", name);
+    }
+    if (writes && (term.type->flags & KEEL_TYPE_SHARED_FRAGMENT)) {
+        return keel_string_format("it writes the shared fragment %s", name);
+    }
+    return writes && term.presence == KEEL_PRESENCE_ELSEWHERE
+               ? keel_string_format("it writes other entities' %s", name)
+               : (KeelString){0};
+}
+
+static KeelString why_ordered(const Step *step) {
+    KeelString why = {0};
+    for (size_t i = 0; why.length == 0 && i < step->queries.count; i++) {
+        const KeelQuery *query = step->queries.items[i];
+        for (size_t k = 0; why.length == 0 && k < query->terms.count; k++) {
+            why = why_term_is_ordered(query->terms.items[k]);
+        }
+        if (why.length == 0 && (query->chunk_filter || keel_query_picks_rows(query))) {
+            why = keel_string(query->chunk_filter    ? "it filters chunks"
+                              : query->parents_first ? "it goes parents first"
+                                                     : "it takes signals by slot");
+        }
+    }
+    bool is_serial = step->form != FORM_CLASS && step->form != FORM_ONCE &&
+                     ((const KeelProcessorDesc *)step->candidate.function->details)->serial;
+    return why.length == 0 && is_serial ? keel_string("it is serial") : why;
+}
+
 static void describe_pass(const Phase *phase, const Step *step, KeelScheduled *entry) {
     const Pass *pass = &phase->passes.items[step->pass];
     entry->phase = (KeelPhase)step->candidate.phase;
@@ -89,6 +124,11 @@ static KeelScheduled describe_step(const Schedule *schedule, const Step *step) {
                            .why_threading = keel_step_why_not_spread(step),
                            .reads = names_of(&step->read),
                            .writes = names_of(&step->written),
+                           .reads_elsewhere = names_of(&step->read_elsewhere),
+                           .why_ordered = why_ordered(step),
+                           .runs_once = step->form == FORM_ONCE,
+                           .uses_commands = step->uses_commands || step->form == FORM_CLASS,
+                           .uses_world = step->uses_world || step->form == FORM_CLASS,
                            .after = names_ahead_of(step),
                            .triggers = triggers_of(step)};
     if (!entry.is_observer) {
@@ -127,6 +167,8 @@ void keel_schedule_free(KeelSchedule *schedule) {
         keel_string_free(&entry->why_new_stage);
         keel_strings_free(&entry->reads);
         keel_strings_free(&entry->writes);
+        keel_strings_free(&entry->reads_elsewhere);
+        keel_string_free(&entry->why_ordered);
         keel_strings_free(&entry->after);
         keel_strings_free(&entry->triggers);
     }

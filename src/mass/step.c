@@ -1,4 +1,4 @@
-#include "mass/world_state.h"
+#include "mass/identities.h"
 
 #include <keel/core/memory.h>
 
@@ -54,6 +54,8 @@ void keel_step_bind(const Step *step, const Chunk *chunk, uint32_t row, void **a
         uint32_t member = member_of(argument, chunk);
         if (member != NO_MEMBER) {
             arguments[i] = keel_cell_at(&chunk->cells[member], row);
+        } else if (argument->kind == KEEL_ARGUMENT_RANDOM && keel_rows_identities(chunk, row)) {
+            arguments[i] = keel_rows_identities(chunk, row);
         } else if (argument->kind == KEEL_ARGUMENT_ENTITY ||
                    argument->kind == KEEL_ARGUMENT_RANDOM) {
             arguments[i] = (void *)(chunk ? &chunk->entities[row] : &no_entity);

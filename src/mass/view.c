@@ -1,5 +1,6 @@
 // Runs a query for the program's own loop or callback, and hands out the values that it declares.
 #include "mass/flush.h"
+#include "mass/identities.h"
 
 /// How many single rows make one task.
 #define ROWS_A_TASK 64
@@ -179,6 +180,7 @@ KeelRandom keel_view_random(const KeelView *view, size_t index) {
     KeelLoopContext context = {.random_key =
                                    keel_hash_mix(keel_world_frame_key(query->world),
                                                  query->owner ? query->owner->name_hash : 0)};
-    return keel_loop_random(&context, view->entities,
+    const void *ids = keel_rows_identities(view->place.chunk, (uint32_t)view->place.first_row);
+    return keel_loop_random(&context, ids ? ids : view->entities,
                             keel_array_checked(index, view->count, "keel_view_random"));
 }

@@ -76,6 +76,7 @@ static World *create_state(KeelWorld *world, const KeelWorldDesc *desc, Schedule
 static void free_state(World *state) {
     keel_world_drop_snapshots(state->object);
     keel_kept_free(&state->kept);
+    keel_map_free(&state->event_counts);
     keel_strings_free(&state->absent_processors);
     for (uint32_t i = 0; i < state->worker_count; i++) {
         keel_command_buffer_free(&state->workers[i]);
@@ -271,6 +272,7 @@ static void end_frame(World *state) {
     }
     keel_shared_values_sweep(&state->storage.shared);
     state->key_count = 0;
+    keel_map_clear(&state->event_counts);
     state->frame.number++;
     state->frame.time = (double)state->frame.number * state->desc.frame_seconds;
     state->stepping = false;
@@ -349,4 +351,8 @@ void *keel_world_subsystem_type(const KeelWorld *world, const KeelType *type) {
 
 KeelWorld *keel_world_of(const void *object) {
     return keel_object_enclosing(object, KeelWorld);
+}
+
+KeelSubsystemList keel_world_list_subsystems(const KeelWorld *world) {
+    return keel_subsystems_list(&keel_world_state(world, __func__)->subsystems, KeelWorldSubsystem);
 }

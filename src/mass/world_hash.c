@@ -1,11 +1,12 @@
-#include "mass/world_state.h"
+#include "mass/identities.h"
 
 #include <keel/core/hash.h>
-#include <keel/mass/grid.h>
+#include <keel/core/memory.h>
 
 #include <string.h>
 
 typedef struct Hasher {
+    const World *world;
     KeelObjectHasher objects;
     /// Objects count as the order in which they were first met, and wait here to be hashed.
     KEEL_MAP(const void *, size_t) met;
@@ -30,24 +31,47 @@ static uint64_t meet_object(void *context, const void *object) {
     return *number;
 }
 
+static void put_id(void *context, void *reference, const KeelType *type,
+                   const KeelProperty *property) {
+    (void)type, (void)property;
+    const Hasher *hasher = context;
+    Row row = keel_storage_find(&hasher->world->storage, *(const KeelEntity *)reference);
+    const KeelIdentity *identity = keel_rows_identities(row.chunk, row.index);
+    if (identity || !row.chunk) {
+        memcpy(reference, identity ? identity : &(KeelIdentity){0}, sizeof *identity);
+    }
+}
+
+/// In a world with ids, a reference counts as its entity's id; or, if that has died, as none.
+static uint64_t hash_value(Hasher *hasher, const KeelType *type, const void *value) {
+    if (!hasher->world->has_identities || !(type->flags & KEEL_TYPE_HOLDS_ENTITIES)) {
+        return keel_value_hash(type, value, &hasher->objects);
+    }
+    void *copy = keel_alloc_aligned(type->size, type->alignment);
+    keel_value_copy(type, copy, value);
+    keel_value_visit(type, copy, KEEL_TYPE_HOLDS_ENTITIES, put_id, hasher);
+    uint64_t hash = keel_value_hash(type, copy, &hasher->objects);
+    keel_value_destroy(type, copy);
+    keel_free(copy);
+    return hash;
+}
+
 static uint64_t hash_shared(Hasher *hasher, const SharedValue *value) {
     const uint64_t *known = keel_map_find(&hasher->shared, value);
     if (known) {
         return *known;
     }
-    uint64_t hash = keel_value_hash(value->type, value->data, &hasher->objects);
+    uint64_t hash = hash_value(hasher, value->type, value->data);
     keel_map_add(&hasher->shared, value, hash);
     return hash;
 }
 
-static uint64_t hash_entity(Hasher *hasher, Row row) {
+static uint64_t hash_entity(Hasher *hasher, Row row, uint64_t handle) {
     const Archetype *archetype = row.chunk->archetype;
-    KeelEntity entity = row.chunk->entities[row.index];
-    uint64_t hash =
-        keel_hash_mix(archetype->name_hash, (uint64_t)entity.generation << 32 | entity.index);
+    uint64_t hash = keel_hash_mix(archetype->name_hash, handle);
     for (uint32_t i = 0; i < archetype->shared_begin; i++) {
         const void *value = keel_cell_at(&row.chunk->cells[i], row.index);
-        hash = keel_hash_mix(hash, keel_value_hash(archetype->types[i], value, &hasher->objects));
+        hash = keel_hash_mix(hash, hash_value(hasher, archetype->types[i], value));
     }
     for (uint32_t i = archetype->shared_begin; i < archetype->cell_count; i++) {
         hash = keel_hash_mix(hash, hash_shared(hasher, keel_chunk_shared(row.chunk, i)));
@@ -55,40 +79,59 @@ static uint64_t hash_entity(Hasher *hasher, Row row) {
     return hash;
 }
 
-uint64_t keel_world_hash(const KeelWorld *world) {
-    const World *state = keel_world_state(world, "keel_world_hash");
-    const Storage *storage = &state->storage;
-    Hasher hasher = {.objects = {.hash = meet_object, .context = &hasher}};
+static void meet_residents(Hasher *hasher) {
+    const World *state = hasher->world;
     for (size_t i = 0; i < keel_subsystems_count(&state->subsystems); i++) {
         const KeelSubsystem *subsystem = keel_subsystems_at(&state->subsystems, i);
-        if (keel_object_type(subsystem) != KEEL_TYPE(KeelSpatialGrid)) { // It is only an index.
-            meet_object(&hasher, subsystem);
+        // A tool's subsystem, which saves nothing, must not change the hash by being there.
+        if (keel_type_has_saved_field(keel_object_type(subsystem))) {
+            meet_object(hasher, subsystem);
         }
     }
-
     for (size_t i = 0; i < state->schedule->steps.count; i++) {
         const Step *step = state->schedule->steps.items[i];
         // The hash is the same with a window and without, so it leaves out what only runs with one.
         if (step->object && step->candidate.phase <= KEEL_PHASE_FRAME_END) {
-            meet_object(&hasher, step->object);
+            meet_object(hasher, step->object);
         }
     }
+}
 
-    uint64_t hash = 0;
+/// Entities with ids are summed, so that neither their slots nor their processes count.
+static KeelHashShare hash_entities(Hasher *hasher) {
+    const Storage *storage = &hasher->world->storage;
+    KeelHashShare share = {0};
     for (uint32_t index = 0; index < storage->slots.count; index++) {
         KeelEntity entity = {index, storage->slots.items[index].generation};
         Row row = keel_storage_find(storage, entity);
-        if (row.chunk) {
-            hash = keel_hash_mix(hash, hash_entity(&hasher, row));
+        if (!row.chunk || keel_archetype_has(row.chunk->archetype, KEEL_TYPE(KeelGhost))) {
+            continue;
+        }
+        if (keel_rows_identities(row.chunk, row.index)) {
+            share.own += hash_entity(hasher, row, 0);
+        } else {
+            uint64_t handle = (uint64_t)entity.generation << 32 | entity.index;
+            share.common = keel_hash_mix(share.common, hash_entity(hasher, row, handle));
         }
     }
+    return share;
+}
+
+uint64_t keel_world_hash(const KeelWorld *world) {
+    Hasher hasher = {.world = keel_world_state(world, "keel_world_hash"),
+                     .objects = {.hash = meet_object, .context = &hasher}};
+    meet_residents(&hasher);
+    KeelHashShare share = hash_entities(&hasher);
     for (size_t i = 0; i < hasher.met.count; i++) {
         const void *object = hasher.met.keys[i];
         const KeelType *type = keel_object_type(object);
-        hash = keel_hash_mix(keel_hash_mix(hash, hash_name(type)),
-                             keel_value_hash(type, object, &hasher.objects));
+        share.common = keel_hash_mix(keel_hash_mix(share.common, hash_name(type)),
+                                     hash_value(&hasher, type, object));
     }
     keel_map_free(&hasher.met);
     keel_map_free(&hasher.shared);
-    return hash;
+    uint64_t all = share.own;
+    keel_delegate_call(&world->hash_shares, KEEL_VALUE_AT(KeelHashShare, &share),
+                       KEEL_RESULT(uint64_t, &all));
+    return share.common + all;
 }

@@ -57,6 +57,10 @@ struct KeelWorldState {
     const Step *last_reactor;
     uint64_t key_count; ///< Calls of `keel_world_next_key` since the last frame ended.
 
+    uint64_t last_identity;
+    bool has_identities;                       ///< It has ever had an entity with a `KeelIdentity`.
+    KEEL_MAP(uint64_t, uint32_t) event_counts; ///< By id, since the last frame ended.
+
     // One of each for every thread.
     KeelCommands *workers;
     Spans *spans;
@@ -64,6 +68,7 @@ struct KeelWorldState {
     Segments segments;
 
     Schedule *schedule;
+    uint64_t schedule_version;
     Identities added;
     const Step *executing;              ///< The class whose queries may run now.
     KEEL_SET(KeelQuery *) queries;      ///< The steps' and the world's own.

@@ -8,3 +8,4 @@ target_include_directories(mass_entity_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
 
 keel_add_test(grid SOURCES fixture.h fixture.c)
 keel_add_test(snapshot SOURCES colony.h colony.c)
+keel_add_test(identity)

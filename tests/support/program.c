@@ -99,3 +99,11 @@ const char *test_copy_project(const char *project, const char *name) {
     assert_exits(0, "chmod", "-R", "u+w", copy);
     return copy;
 }
+
+size_t test_occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}

@@ -29,6 +29,9 @@ Program test_start(const char *const *arguments, const char *input);
 /// Text formatted as by `printf`. It lasts until exit.
 const char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/// How often `part` stands in `text`.
+size_t test_occurrences(const char *text, const char *part);
+
 /// The contents of `folder/name`. They last until exit.
 const char *test_read(const char *folder, const char *name);
 

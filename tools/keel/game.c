@@ -85,6 +85,10 @@ static bool play(const KeelEngineDesc *where, const Options *options, Trace *tra
         end_engine(engine);
         return false;
     }
+    // The refusal must come before the run, and not after it.
+    if (keel_engine_world(engine)->rank_count > 1) {
+        save_game(engine, options->save);
+    }
     if (options->frames.given) {
         keel_engine_quit_after(engine, options->frames.value);
     }

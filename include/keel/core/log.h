@@ -15,6 +15,7 @@ typedef enum KeelLogLevel {
     KEEL_LOG_INFO,
     KEEL_LOG_WARNING,
     KEEL_LOG_ERROR,
+    KEEL_LOG_NOTHING, ///< No message has it: as the minimum, it drops them all.
 } KeelLogLevel;
 
 /// Receives one message as the default sink would print it (`warning: …`), without the newline.

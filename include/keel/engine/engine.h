@@ -43,6 +43,8 @@ typedef struct KeelEngine {
     /// After a reload has replaced content or code, for whatever keeps pointers into assets. It
     /// comes before new subsystems start, has no name, and never tells of a refusal.
     KeelOutcomeEvent reloaded;
+    /// Once, when the first level has opened or its save has loaded. Listeners may load a world.
+    KEEL_MULTICAST(void) started;
     /// Once, as the game ends, while its last world is still whole. Without a world it stays
     /// silent.
     KEEL_MULTICAST(void) ending;
@@ -172,6 +174,9 @@ KEEL_API void keel_engine_set_time_scale(KeelEngine *engine, double scale);
 
 /// Ends the game after the current frame. Any thread, processors included.
 KEEL_API void keel_engine_quit(KeelEngine *engine);
+
+/// Whether the game has been told to quit, or has failed. Any thread.
+KEEL_API bool keel_engine_is_quitting(const KeelEngine *engine);
 
 /// Like `keel_engine_quit`, for a game that cannot go on. The first error is copied and kept; while
 /// the engine starts, it makes `keel_engine_create` fail. Any thread.

@@ -129,6 +129,10 @@ inline T *keel_entity_get_as(KeelWorld *world, KeelEntity entity, const KeelType
 // clang-format on
 #endif
 
+/// The entity's fragments of every kind and its tags; none if it is dead. The list is the world's,
+/// is the same one for all entities with those types, and lasts until code is reloaded or unloaded.
+KEEL_API KeelTypeList keel_entity_types(const KeelWorld *world, KeelEntity entity);
+
 /// How many entities are alive.
 KEEL_API size_t keel_entity_count(const KeelWorld *world);
 

@@ -17,6 +17,9 @@ typedef struct KeelSpatialGrid {
     /// It changes no result. Searches are quickest when it is about twice their radius.
     KEEL_PROPERTY(transient, default = 1, min = 1e-30F)
     float cell_size;
+    /// For a cluster: no search goes further from where its entity was at the rebuild.
+    KEEL_PROPERTY(transient, min = 0)
+    float reach;
     KEEL_PROPERTY(ignore)
     struct KeelSpatialGridState *state;
 } KeelSpatialGrid;
@@ -28,6 +31,10 @@ KEEL_CLASS(default.manual = true, default.runs_on = KEEL_RUNS_ON_STANDALONE | KE
 typedef struct KeelGridRebuild {
     KeelProcessor base;
 } KeelGridRebuild;
+
+/// Says that the world has only the entities inside a box, as one rank of a cluster does. A search
+/// that leaves the box then panics. Call it on the engine's thread, outside processors.
+KEEL_API void keel_spatial_grid_confine(KeelSpatialGrid *grid, KeelPoint from, KeelPoint to);
 
 /// Whom to look for. A centre that is not finite, or a negative or NaN radius, finds nobody.
 typedef struct KeelNeighbourSearch {
@@ -67,7 +74,8 @@ KEEL_API KeelNeighbours keel_neighbours_search(const KeelSpatialGrid *grid,
     keel_neighbours_search(grid, KEEL_TEMPORARY(KeelNeighbourSearch, __VA_ARGS__))
 
 /// Moves to the next neighbour, or returns false. They come in the order of their slots
-/// (`KeelEntity.index`). An entity whose position is not finite is never found.
+/// (`KeelEntity.index`), and then those with a `KeelIdentity` in that of their ids. An entity whose
+/// position is not finite is never found.
 KEEL_API bool keel_neighbours_next(KeelNeighbours *neighbours);
 
 /// Ends the search at the nearest of the neighbours that are left, or returns false if there is

@@ -54,9 +54,9 @@ typedef void KeelLoop(void *const *arguments, size_t count, const KeelLoopContex
 /// The random stream of one row. `streams` is the `KEEL_ARGUMENT_RANDOM` argument. Any thread.
 KEEL_ALWAYS_INLINE KeelRandom keel_loop_random(const KeelLoopContext *context, const void *streams,
                                                size_t row) {
-    KeelEntity entity = ((const KeelEntity *)streams)[row];
-    return keel_random_stream(context->random_key,
-                              (uint64_t)entity.generation << 32 | entity.index);
+    uint64_t stream; // The entity's id, or else its handle.
+    __builtin_memcpy(&stream, (const char *)streams + row * sizeof stream, sizeof stream);
+    return keel_random_stream(context->random_key, stream);
 }
 
 /// Describes a processor or an observer. The fields are the marker's options; each list of names

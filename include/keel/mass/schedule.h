@@ -27,6 +27,12 @@ typedef struct KeelScheduled {
     KeelString why_new_pass;  ///< Why it is not fused with the one before, if there is one.
     KeelString why_new_stage; ///< Why it does not run beside the pass before, if there is one.
     KeelStrings reads, writes;
+    KeelStrings reads_elsewhere; ///< Those of both that it uses of other entities.
+    /// Why its results can depend on how entities are stored, such as "it is serial"; or empty.
+    KeelString why_ordered;
+    bool runs_once;       ///< It has no entity.
+    bool uses_commands;   ///< A class counts as using them.
+    bool uses_world;      ///< It can look at other entities. Likewise.
     KeelStrings after;    ///< The processors and groups that `before` and `after` put ahead of it.
     KeelStrings triggers; ///< What it waits for, such as "add Dead" or "signal Heal".
 } KeelScheduled;

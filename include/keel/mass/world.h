@@ -55,6 +55,25 @@ typedef struct KeelPhaseEvent {
     KeelPhase phase;
 } KeelPhaseEvent;
 
+/// Tells of one stage of a phase: see `KeelScheduled`.
+KEEL_STRUCT()
+typedef struct KeelStageEvent {
+    KeelPhase phase;
+    /// The one after the last is the applying of the phase's commands.
+    uint32_t stage;
+    /// It changes when the schedule does.
+    uint64_t schedule_version;
+} KeelStageEvent;
+
+/// One process's share in the hash of a world that several hold between them.
+KEEL_STRUCT()
+typedef struct KeelHashShare {
+    /// Of its entities that have a `KeelIdentity`.
+    uint64_t own;
+    /// Of all else, which is the same for every process.
+    uint64_t common;
+} KeelHashShare;
+
 /// Entities, processors and subsystems that advance together. It keeps alive the objects that its
 /// fragments and pending commands point to. Without an engine, put it in the root set.
 KEEL_CLASS()
@@ -65,6 +84,18 @@ typedef struct KeelWorld {
     /// Before a phase's processors, and after its commands. Listeners may change entities directly.
     KEEL_MULTICAST(KeelPhaseEvent) phase_started;
     KEEL_MULTICAST(KeelPhaseEvent) phase_ended;
+    /// Before each stage of a frame. Listeners may change ghosts directly, and no other entities.
+    KEEL_PROPERTY(hidden)
+    KEEL_MULTICAST(KeelStageEvent) stage_started;
+    /// If it is bound, `keel_world_hash` asks it for the sum of all processes' `own` shares.
+    KEEL_PROPERTY(hidden)
+    KEEL_DELEGATE(uint64_t, KeelHashShare) hash_shares;
+    /// Which of the processes that share the world this is. Only rank 0 should write results.
+    KEEL_PROPERTY(transient, readonly)
+    uint32_t rank;
+    /// How many share it.
+    KEEL_PROPERTY(transient, readonly, default = 1)
+    uint32_t rank_count;
     /// Keel's own: what each config with traits has been built into.
     KEEL_PROPERTY(transient, hidden)
     KEEL_MAP(KeelEntityConfig *, KeelEntityConfig *) templates;
@@ -178,6 +209,9 @@ KEEL_API void *keel_world_subsystem_type(const KeelWorld *world, const KeelType 
 
 /// The world's `T`, or null.
 #define keel_world_subsystem(world, T) ((T *)keel_world_subsystem_type(world, KEEL_TYPE(T)))
+
+/// The subsystems in the order of their initialisation. The caller frees the list.
+KEEL_API KeelSubsystemList keel_world_list_subsystems(const KeelWorld *world);
 
 /// The world that a subsystem, or any object inside one, belongs to; or null. Any thread.
 KEEL_API KeelWorld *keel_world_of(const void *object);

@@ -211,6 +211,16 @@ typedef struct KeelTypeList {
     size_t count;
 } KeelTypeList;
 
+/// Whether a struct or class has a field that is not transient.
+KEEL_INLINE bool keel_type_has_saved_field(const KeelType *type) {
+    for (size_t i = 0; i < type->property_count; i++) {
+        if (!(type->properties[i].flags & KEEL_PROPERTY_TRANSIENT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Every registered struct, class and enum.
 KEEL_API KeelTypeList keel_type_list_all(void);
 

@@ -163,3 +163,12 @@ const char *keel_environment_get(const char *name) {
 bool keel_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
 }
+
+void keel_process_discard_output(void) {
+    fflush(stdout);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        close(nowhere);
+    }
+}

@@ -55,4 +55,7 @@ KEEL_API void keel_interrupt_watch(void);
 /// Whether an interrupt has come since the last `keel_interrupt_watch`.
 KEEL_API bool keel_interrupt_requested(void);
 
+/// Drops whatever this process writes to standard output from now on.
+KEEL_API void keel_process_discard_output(void);
+
 KEEL_END_DECLARATIONS

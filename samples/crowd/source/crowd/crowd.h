@@ -47,6 +47,7 @@ KEEL_STRUCT()
 typedef struct Row {
     /// No entity if the goal cannot be reached.
     KeelEntity first_agent;
+    KEEL_PROPERTY(meta.cluster = max)
     double distance;
 } Row;
 
@@ -57,7 +58,7 @@ typedef struct City {
     KEEL_PROPERTY(readonly)
     KeelGrid grid;
     /// For each cell, how often an agent has stood on it.
-    KEEL_PROPERTY(readonly)
+    KEEL_PROPERTY(readonly, meta.cluster = sum)
     KEEL_ARRAY(uint32_t) footprints;
 } City;
 
@@ -86,11 +87,11 @@ typedef struct Crowd {
 
     KEEL_PROPERTY(readonly)
     KEEL_ARRAY(Row) rows;
-    KEEL_PROPERTY(readonly)
+    KEEL_PROPERTY(readonly, meta.cluster = sum)
     int32_t walking, arrived, stranded;
     /// Cells walked by the agents that have left.
-    KEEL_PROPERTY(readonly)
-    double distance;
+    KEEL_PROPERTY(readonly, meta.cluster = sum)
+    KeelExactSum distance;
 } Crowd;
 
 /// The middle of a cell.

@@ -9,7 +9,7 @@
 static void print_summary(const Crowd *crowd) {
     printf("%d of %d agents arrived in %" PRIu64 " frames, and the crowd walked %.0f cells\n",
            crowd->arrived, crowd->agents, keel_world_frame(keel_world_of(crowd))->number,
-           crowd->distance);
+           keel_exact_sum_value(&crowd->distance));
     if (crowd->stranded > 0) {
         printf("%d had no way to their goal\n", crowd->stranded);
     }
@@ -32,8 +32,8 @@ static bool write_report(const Crowd *crowd, const char *path, KeelError *error)
 
 KEEL_FUNCTION(override = keel_subsystem_deinitialize)
 static void crowd_deinitialize(Crowd *crowd) {
-    if (crowd->rows.count == 0) {
-        return; // It never started.
+    if (crowd->rows.count == 0 || keel_world_of(crowd)->rank > 0) {
+        return; // It never started, or another process of a cluster reports.
     }
     print_summary(crowd);
     // Subsystems start in order of name and end in reverse, so the city is still there.

@@ -67,7 +67,7 @@ static void leave(KeelEntity agent, const Walker *walker, const Route *route, Ke
                   Crowd *crowd) {
     crowd->walking--;
     crowd->arrived += cause == KEEL_CAUSE_GAMEPLAY;
-    crowd->distance += walker->distance;
+    keel_exact_sum_add(&crowd->distance, walker->distance);
     Row *row = &keel_array_at(&crowd->rows, route->row);
     if (keel_entity_equal(agent, row->first_agent)) {
         row->distance = walker->distance;
