@@ -51,6 +51,20 @@ void *keel_effect_edit_type(const KeelEffectContext *context, KeelItemActor acto
     return value;
 }
 
+bool keel_effect_will_edit(const KeelEffectContext *context, KeelItemActor actor,
+                           const KeelType *type) {
+    return type ? keel_effect_edit_type(context, actor, type) != NULL
+                : keel_effect_refuse(context, "the effect names no type to edit");
+}
+
+double keel_effect_roll(const KeelEffectContext *context) {
+    return keel_random_double(context->random);
+}
+
+bool keel_effect_refuse(const KeelEffectContext *context, const char *cause) {
+    return keel_fail(context->error, KEEL_ERROR_INVALID, "%s", cause);
+}
+
 static uint64_t hash_object(void *context, const void *object) {
     (void)context;
     const KeelAsset *asset = keel_object_cast(object, KeelAsset);

@@ -145,8 +145,14 @@ bool keel_command_execute(const KeelItemCommand *command, KeelRandom *random,
 bool keel_command_attempt(const KeelItemCommand *command, KeelRandom *random,
                           KeelItemChanges *changes, KeelError *error) {
     KeelRandom before = *random;
+    if (error) {
+        error->code = KEEL_OK;
+    }
     if (keel_command_execute(command, random, changes, error)) {
         return true;
+    }
+    if (error && error->code == KEEL_OK) {
+        keel_fail(error, KEEL_ERROR_INVALID, "an effect has failed, and given no cause");
     }
     *random = before;
     keel_changes_swap(changes);

@@ -32,10 +32,14 @@ typedef struct KeelItemChange {
 typedef KEEL_ARRAY(KeelItemChange) KeelItemChanges;
 
 /// What an effect works with, lent for the call. To aim inner effects elsewhere, change a copy.
+KEEL_STRUCT()
 typedef struct KeelEffectContext {
     KeelItemActor source, target;
+    KEEL_PROPERTY(ignore)
     KeelRandom *random; ///< The only chance that an effect may use, if it is to replay.
-    KeelError *error;   ///< May be null.
+    KEEL_PROPERTY(ignore)
+    KeelError *error; ///< May be null.
+    KEEL_PROPERTY(ignore)
     KeelItemChanges *changes;
 } KeelEffectContext;
 
@@ -57,6 +61,19 @@ KEEL_API void *keel_effect_edit_type(const KeelEffectContext *context, KeelItemA
 /// `KeelVitals *vitals = keel_effect_edit(context, context->target, KeelVitals);`
 #define keel_effect_edit(context, actor, T)                                                        \
     ((T *)keel_effect_edit_type(context, actor, KEEL_TYPE(T)))
+
+/// `keel_effect_edit_type` for a script, which then writes the value through its own handle.
+KEEL_FUNCTION(meta.mods = true)
+KEEL_API bool keel_effect_will_edit(const KeelEffectContext *context, KeelItemActor actor,
+                                    const KeelType *type);
+
+/// The next number of the context's generator: at least 0, and below 1.
+KEEL_FUNCTION(meta.mods = true)
+KEEL_API double keel_effect_roll(const KeelEffectContext *context);
+
+/// Fills the context's error, and returns false.
+KEEL_FUNCTION(meta.mods = true)
+KEEL_API bool keel_effect_refuse(const KeelEffectContext *context, const char *cause);
 
 /// For `keel_item_capability_validate`: checks each of the effects in the field named `field`.
 KEEL_API void keel_item_effects_validate(const KeelItemEffects *effects, const char *field,
