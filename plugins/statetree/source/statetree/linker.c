@@ -179,7 +179,7 @@ static void link_marker(KeelTreeLinker *linker, const KeelType *owner) {
                 (KeelTerm){.presence = KEEL_PRESENCE_ELSEWHERE, .access = KEEL_ACCESS_READ}, NULL);
     keel_array_free(&optional);
     const char *serial = keel_notes_meta(&owner->notes, "serial");
-    if (serial && strcmp(serial, "false") != 0) {
+    if ((serial && strcmp(serial, "false") != 0) || keel_type_is_serial(owner)) {
         keel_tree_link_serial(linker);
     }
 }

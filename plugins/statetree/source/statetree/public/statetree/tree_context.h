@@ -45,7 +45,7 @@ typedef struct KeelTreeColumn {
 KEEL_STRUCT()
 typedef struct KeelTreeContext {
     /// The agent's copy of the node's `data`, borrowed; empty if the node has none.
-    KEEL_PROPERTY(readonly)
+    KEEL_PROPERTY(readonly, meta.lent = true)
     KeelAny data;
     /// None for a tree on a plain object.
     KEEL_PROPERTY(readonly)
@@ -135,12 +135,12 @@ KEEL_API void keel_tree_set_position(KeelTreeContext *context, KeelPoint point);
 KEEL_API KeelRandom *keel_tree_random(KeelTreeContext *context);
 
 /// The next number of that stream: at least 0, and below 1.
-KEEL_FUNCTION()
+KEEL_FUNCTION(meta.mods = true)
 KEEL_API double keel_tree_roll(KeelTreeContext *context);
 
 /// Asks for a tick in that many seconds at the latest; 0 means in the next frame. Ask again on each
 /// tick: the request lasts only until the next one, whatever brings that about.
-KEEL_FUNCTION()
+KEEL_FUNCTION(meta.mods = true)
 KEEL_API void keel_tree_wake_in(KeelTreeContext *context, double seconds);
 
 /// The first of this tick's events whose tag is `tag` or lies below it, or null. It lasts until
@@ -149,11 +149,11 @@ KEEL_API const KeelTreeEvent *keel_tree_find_event(const KeelTreeContext *contex
                                                    KeelGameplayTag tag);
 
 /// Whether `keel_tree_find_event` finds one.
-KEEL_FUNCTION()
+KEEL_FUNCTION(meta.mods = true)
 KEEL_API bool keel_tree_has_event(const KeelTreeContext *context, KeelGameplayTag tag);
 
 /// Queues a copy of an event for this tree's next tick, which is in the next frame.
-KEEL_FUNCTION()
+KEEL_FUNCTION(meta.mods = true)
 KEEL_API void keel_tree_raise(KeelTreeContext *context, const KeelTreeEvent *event);
 
 KEEL_END_DECLARATIONS
