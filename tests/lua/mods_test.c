@@ -1,0 +1,131 @@
+#include "fixture.h"
+
+#include <string.h>
+
+/// The mod runs the source in its subsystem's tick, at line 3 of its file.
+static void run_in_mod(const char *source) {
+    static const char *const settings[] = {"KeelLua.mod_instructions=2000000",
+                                           "KeelLua.mod_memory=2000000"};
+    new_project("\"fox\"");
+    put("plugins/fox/plugin.json", "{}");
+    put("plugins/fox/scripts/fox.lua",
+        test_format("local Fox = keel.class('Fox', 'WorldSubsystem')\nfunction Fox:tick()\n%s\n"
+                    "keel.subsystem('Den').diary = 'done' end",
+                    source));
+    put("scripts/game.lua",
+        "secret = 1; keel.processor('p', {}, function() frames = (frames or 0) + 1 end)");
+    put("content/a.json", "{ \"$type\": \"Level\", \"id\": \"a\" }");
+    start((KeelEngineDesc){.settings = settings, .setting_count = KEEL_COUNT(settings)});
+    step(2);
+    run("assert(frames == 2 and ('a'):upper() == 'A')");
+}
+
+static void expect_stop(const char *source, const char *budget) {
+    run_in_mod(source);
+    if (!strstr(logged(), "the mod \"fox\" is stopped") || !strstr(logged(), budget) ||
+        diary()[0]) {
+        fail_msg("%s\n%s", source, logged());
+    }
+}
+
+TEST(an_endless_loop_is_stopped_however_it_is_wrapped) {
+    static const char *const loops[] = {
+        "while true do pcall(function() while true do end end) end",
+        "local function spin() while true do end end; xpcall(spin, spin)",
+        "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+        "local function f() for i = 1, 5 do pcall(coroutine.wrap(f)) end end; f()",
+        "local function spin() while true do end end\n"
+        "pcall(coroutine.wrap(function()\n"
+        "  local x <close> = setmetatable({}, { __close = spin }); spin()\n"
+        "end))",
+        "local x <close> = setmetatable({}, { __close = function() while true do end end }) return",
+        "local function f() keel.start(f); keel.start(f) end; f()",
+        "while true do string.rep('', 1e18) end",
+        "table.move({}, 1, 1e18, 2)",
+        "('a'):rep(40):find(('a*'):rep(40) .. 'b')",
+        "for _ in ('a'):rep(40):gmatch(('a?'):rep(40) .. 'b') do end",
+        "('('):rep(100000):gsub('%b()', '')",
+        "while true do keel.world:create { Health = true } end",
+        "local wolf = keel.new('Wolf'); while true do wolf.hits:add {} end",
+    };
+    for (size_t i = 0; i < KEEL_COUNT(loops); i++) {
+        expect_stop(test_format("do ; %s end", loops[i]), "instructions");
+    }
+    expect_stop("while true do end", "fox.lua:3: error: the mod");
+}
+
+TEST(an_endless_allocation_is_stopped) {
+    expect_stop("local t = {}; while true do t[#t + 1] = {} end", "fox.lua:3: error: the mod");
+    assert_contains(logged(), "2000000 bytes of memory (KeelLua.mod_memory)");
+    expect_stop("local s = 'x'; while true do s = s .. s end", "memory");
+    expect_stop("pcall(string.rep, 'x', 1e12)", "memory");
+    expect_stop("local t = {}; while true do pcall(function() t[#t + 1] = ('x'):rep(999) end) end",
+                "memory");
+}
+
+TEST(ordinary_work_stays_within_the_budget) {
+    run_in_mod(
+        "local text = ('key = value\\n'):rep(3000)\n"
+        "local lines = 0\n"
+        "for key, value in text:gmatch('(%w+) = (.-)\\n') do lines = lines + #key + #value end\n"
+        "assert(lines == 24000 and text:find('%f[%a]value', 100) == 103)\n"
+        "assert(('  x y '):match('^%s*(.-)%s*$') == 'x y' and ('abab'):match('()(ab)%2') == 1)\n"
+        "for i = 1, 20000 do local garbage = { ('x'):rep(100) } end\n"
+        "local count = coroutine.wrap(function(n) while true do n = coroutine.yield(n + 1) end "
+        "end)\n"
+        "assert(count(1) == 2 and count(5) == 6 and load('return 1')() == 1)\n"
+        "assert(select(2, xpcall(error, string.upper, 'x')) == 'X')\n"
+        "assert(keel.functions.add_up(1, 2) == 3)");
+    assert_string_equal(logged(), "");
+    assert_string_equal(diary(), "done");
+}
+
+TEST(a_mod_has_no_files_bytecode_or_values_of_the_game) {
+    run_in_mod(
+        "assert(not (io or os or package or debug or dofile or loadfile or string.dump))\n"
+        "assert(not secret and not load('\\27Lua', 'b', 'b') and not getmetatable(keel.world))\n"
+        "getmetatable('').__index.upper = nil\n"
+        "local wolf = keel.new('Wolf')\n"
+        "for _, attempt in ipairs {\n"
+        "  function() require('game') end,\n"
+        "  function() require('io') end,\n"
+        "  function() wolf:howl(1) end,\n"
+        "  function() keel.functions.double_hit {} end,\n"
+        "  function() wolf.hurt:broadcast {} end,\n"
+        "  function() keel.asset('Level', 'a').spawners:add {} end,\n"
+        "  function() keel.default('Wolf') end,\n"
+        "  function() setmetatable({}, { __gc = true }) end,\n"
+        "} do assert(not pcall(attempt), _) end");
+    assert_string_equal(logged(), "");
+    assert_string_equal(diary(), "done");
+}
+
+TEST(an_error_in_a_mod_stops_neither_it_nor_the_game) {
+    run_in_mod("if keel.frame.number == 0 then local x = nil + 1 end");
+    assert_contains(logged(), "fox.lua:3: error: attempt to perform arithmetic");
+    assert_string_equal(diary(), "done");
+    run_in_mod("end while true do end do");
+    assert_contains(logged(), "the mod \"fox\" goes on as far as it was loaded");
+}
+
+TEST(a_trusted_plugin_runs_with_the_project) {
+    new_project("");
+    put("project.json", "{ \"name\": \"a\", \"plugins\": [\"lua\", \"tools\"],\n"
+                        "\"defaults\": { \"Lua\": { \"trusted\": [\"tools\"] } } }");
+    put("plugins/tools/plugin.json", "{}");
+    put("plugins/tools/scripts/disk/files.lua", "return io.open");
+    start((KeelEngineDesc){0});
+    run("assert(require('tools.disk.files') == io.open)");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_endless_loop_is_stopped_however_it_is_wrapped),
+        cmocka_unit_test(an_endless_allocation_is_stopped),
+        cmocka_unit_test(ordinary_work_stays_within_the_budget),
+        cmocka_unit_test(a_mod_has_no_files_bytecode_or_values_of_the_game),
+        cmocka_unit_test(an_error_in_a_mod_stops_neither_it_nor_the_game),
+        cmocka_unit_test(a_trusted_plugin_runs_with_the_project),
+    };
+    return cmocka_run_group_tests(tests, NULL, end_fixture);
+}

@@ -1,0 +1,369 @@
+#include "fixture.h"
+
+#include "support/german_locale.h"
+
+#include <locale.h>
+
+static Wolf *start_with_wolf(void) {
+    start_with("");
+    run("wolf = keel.new('Wolf'); keel.subsystem('Den').leader = wolf");
+    return den()->leader;
+}
+
+TEST(each_side_sees_what_the_other_writes) {
+    Wolf *wolf = start_with_wolf();
+    run("wolf.is_tame, wolf.small, wolf.count, wolf.large = true, -128, 7.0, math.mininteger\n"
+        "wolf.bits, wolf.speed, wolf.weight = '18446744073709551615', 0.5, 0.1\n"
+        "wolf.mood, wolf.senses = 'angry', { 'SENSES_SMELL', 'sight' }\n"
+        "wolf.nickname, wolf.pack, wolf.title, wolf.status = 'a\\0b', 'North', 'Chief', 'Fur.Wet'\n"
+        "wolf.mate, wolf.rival, wolf.kind, wolf.scent = wolf, wolf, 'Level', { 1, 2 }\n"
+        "wolf.prey = keel.world:create()\n"
+        "wolf.memory = { ['$type'] = 'Hit', cause = 'trap' }\n"
+        "wolf.memory.damage = 3\n"
+        "wolf.last_hit.damage = 9");
+    assert_true(wolf->is_tame && wolf->small == -128 && wolf->count == 7);
+    assert_true(wolf->large == INT64_MIN && wolf->bits == UINT64_MAX);
+    assert_true(wolf->speed == 0.5F && wolf->weight == 0.1 && wolf->scent[1] == 2);
+    assert_true(wolf->mood == MOOD_ANGRY && wolf->senses == (SENSES_SIGHT | SENSES_SMELL));
+    assert_int_equal(wolf->nickname.length, 3);
+    assert_string_equal(keel_text_chars(&wolf->title), "Chief");
+    assert_true(wolf->mate == wolf && keel_weak_object_get(wolf->rival) == wolf);
+    assert_true(wolf->kind.type == KEEL_TYPE(KeelLevel));
+    assert_true(keel_entity_alive(keel_engine_world(engine), wolf->prey));
+    assert_int_equal(keel_any_get(&wolf->memory, Hit)->damage, 3);
+    run("hit = wolf.last_hit");
+    wolf->last_hit.damage = 11;
+    wolf->mate = NULL;
+    run("assert(hit.damage == 11 and wolf.mate == nil and wolf.rival == wolf)\n"
+        "assert(wolf.bits == '18446744073709551615' and wolf.large == math.mininteger)\n"
+        "assert(wolf.mood == 'MOOD_ANGRY' and wolf.senses[2] == 'SENSES_SMELL')\n"
+        "assert(wolf.nickname == 'a\\0b' and wolf.pack == 'North' and wolf.status == 'Fur.Wet')\n"
+        "assert(wolf.prey:alive() and wolf.kind == 'KeelLevel' and wolf.memory.cause == 'trap')\n"
+        "wolf.prey, wolf.memory = nil, nil\n"
+        "assert(wolf.prey == nil and wolf.memory == nil)");
+}
+
+TEST(containers_are_changed_in_place) {
+    Wolf *wolf = start_with_wolf();
+    run("wolf.meals = { 1, 2 }\n"
+        "wolf.meals:add(4); wolf.meals:insert(3, 3); wolf.meals:remove(1)\n"
+        "table.insert(wolf.meals, 5); assert(table.remove(wolf.meals) == 5)\n"
+        "assert(table.concat(wolf.meals, ' ') == '2 3 4' and wolf.meals[4] == nil)\n"
+        "wolf.hits:add { damage = 2 }\n"
+        "first = wolf.hits[1]\n"
+        "for i = 1, 100 do wolf.hits:add(first) end\n"
+        "first.cause = 'moved'\n"
+        "wolf.grudges = { b = { damage = 2 }, a = {}, c = { damage = 2 }, d = {} }\n"
+        "wolf.grudges.a.damage = 5\n"
+        "for name, hit in pairs(wolf.grudges) do\n"
+        "  if hit.damage == 2 then wolf.grudges[name] = nil end\n"
+        "end\n"
+        "wolf.friends = { 'Fox' }; wolf.friends.crow = true\n"
+        "assert(wolf.friends.FOX and not wolf.friends.hare and #wolf.friends == 2)\n"
+        "assert(keel.copy(wolf.grudges).a.damage == 5)");
+    assert_true(wolf->hits.count == 101 && wolf->hits.items[100].damage == 2);
+    assert_string_equal(wolf->hits.items[0].cause.chars, "moved");
+    assert_true(wolf->grudges.count == 2 && wolf->grudges.values[0].damage == 5);
+    refused("wolf.hits:clear(); return first.damage", "no longer has the element");
+    refused("local hit = wolf.grudges.a; wolf.grudges = {}; hit.damage = 1",
+            "no longer has the key");
+    refused("wolf.meals[9] = 1", "position 9 is outside 1 to 4");
+}
+
+TEST(a_write_that_does_not_fit_changes_nothing) {
+    Wolf *wolf = start_with_wolf();
+    refused("wolf.helth = 1", "Wolf has no member \"helth\"; did you mean \"health\"?");
+    refused("wolf.speed = '1'", "Wolf.speed takes float, not \"1\"");
+    refused("wolf.speed = 1e300", "out of range");
+    refused("wolf.small = 128", "out of range");
+    refused("wolf.count = 2^31", "out of range");
+    refused("wolf.bits = -1", "out of range");
+    refused("wolf.count = 1.5", "not a whole number");
+    refused("wolf.health = 101", "at most its max of 100");
+    refused("wolf.health = 0/0", "Wolf.health must be");
+    refused("wolf.meals:add(-1)", "at least its min of 0");
+    refused("wolf.mood = 'sad'", "Mood has no value \"sad\"");
+    refused("wolf.mate = keel.world", "takes Wolf *, not KeelWorld");
+    refused("wolf.kind = 'Wolf'", "Wolf.kind takes");
+    refused("wolf.home = {}", "read-only");
+    refused("wolf.home.x = 1", "read-only");
+    refused("return wolf.secret", "no member");
+    refused("wolf:cheat()", "no member");
+    refused("keel.functions.wolf_cheat(wolf)", "hidden");
+    refused("wolf.last_hit = { cause = 'half', damage = -1 }", "at least its min");
+    refused("wolf.hits = { {}, { damage = 'x' } }", "Hit.damage takes int32_t");
+    assert_true(wolf->health == 50 && wolf->last_hit.cause.length == 0 && wolf->hits.count == 0);
+}
+
+TEST(scripts_call_functions_and_are_called) {
+    Wolf *wolf = start_with_wolf();
+    run("wolf.count = 2\n"
+        "assert(keel.functions.add_up(1, 2.5) == 3.5 and wolf:howl(3) == 5)\n"
+        "local hit = wolf:bite(wolf, 'MOOD_ANGRY', 'hunger')\n"
+        "assert(hit.damage == 2 and hit.cause == 'hunger')\n"
+        "assert(wolf:wolf_bite(nil, 'calm', '').damage == -1)\n"
+        "assert(keel.functions.double_hit(wolf.last_hit) == 1 and wolf.last_hit.damage == 2)\n"
+        "assert(keel.functions.double_hit({ damage = 4 }).damage == 8)\n"
+        "rules = {}\n"
+        "function rules.score(who, hit)\n"
+        "  return { damage = who.count * hit.damage }\n"
+        "end");
+    refused("wolf:howl()", "takes 2 arguments, not 1");
+    refused("wolf:howl('loud')", "volume takes int32_t");
+    refused("wolf.howl(keel.world, 1)", "expected a Wolf, not KeelWorld");
+    Hit score;
+    KeelError error;
+    assert_true(keel_lua_call(engine, "rules.score",
+                              KEEL_VALUES(keel_object_value(wolf), KEEL_VALUE(Hit, .damage = 21)),
+                              KEEL_RESULT(Hit, &score), NULL));
+    assert_int_equal(score.damage, 42);
+    assert_false(keel_lua_call(engine, "rules.score", KEEL_NO_VALUES, KEEL_NO_RESULT, &error));
+    assert_true(error.line == 10);
+    assert_string_equal(error.file, "test.lua");
+    assert_contains(error.cause, "attempt to index a nil value (local 'who')\nstack traceback:");
+    assert_false(keel_lua_call(engine, "no.such", KEEL_NO_VALUES, KEEL_NO_RESULT, &error));
+    assert_int_equal(error.code, KEEL_ERROR_NOT_FOUND);
+}
+
+KEEL_CLASS()
+typedef struct Clock {
+    KeelEngineSubsystem base;
+} Clock;
+
+KEEL_CLASS()
+typedef struct Session {
+    KeelGameInstanceSubsystem base;
+} Session;
+
+KEEL_CLASS()
+typedef struct Pad {
+    KeelLocalPlayerSubsystem base;
+} Pad;
+
+KEEL_CLASS()
+typedef struct Palette {
+    KeelEditorSubsystem base;
+} Palette;
+
+KEEL_CLASS()
+typedef struct Private {
+    KeelSubsystem base;
+} Private;
+
+TEST(subsystems_of_each_lifetime_are_found_but_not_private_ones) {
+    new_project("");
+    start((KeelEngineDesc){.runs_on = KEEL_RUNS_ON_STANDALONE | KEEL_RUNS_ON_EDITOR});
+    KeelSubsystemCollection collection = {0};
+    keel_subsystems_initialize(&collection, &(KeelSubsystemsDesc){.owner = engine,
+                                                                  .base = KEEL_TYPE(KeelSubsystem),
+                                                                  .children_only = true});
+    assert_non_null(keel_subsystems_get(&collection, Private));
+    run("for _, name in ipairs { 'Den', 'Clock', 'Session', 'Pad', 'Palette' } do\n"
+        "  assert(keel.subsystem(name):is_a(name), name)\n"
+        "end\n"
+        "assert(keel.players()[1]:subsystem('Pad') and keel.game:subsystem('Session'))\n"
+        "assert(keel.subsystem('Private') == nil and keel.engine:subsystem('Private') == nil)\n"
+        "assert(keel.type('Wolf').parent == 'KeelObject' and keel.type('Wulf') == nil)\n"
+        "assert(keel.new(keel.type('Wolf'), { count = 3 }).count == 3)");
+    refused("keel.new('Wulf')", "did you mean \"Wolf\"?");
+    refused("keel.subsystem('Den'):destroy()", "only the engine");
+    keel_subsystems_deinitialize(&collection);
+}
+
+TEST(a_kept_field_follows_its_entity_and_then_is_an_error) {
+    start_with("");
+    run("other = keel.world:create { Transform = { position = { x = 9 } } }\n"
+        "entity = keel.world:create { Transform = { position = { x = 1 } } }\n"
+        "position = entity.Transform.position\n"
+        "other:destroy(); entity:add('Health'); entity.Dead = true\n"
+        "position.x = position.x + 1\n"
+        "assert(entity.Transform.position.x == 2 and entity.Dead and entity.Squad == nil)\n"
+        "entity.Squad = { morale = 3 }");
+    refused("entity.Squad.morale = 1", "constant");
+    refused("entity:remove('Transform'); return position.x", "no longer has the fragment");
+    refused("entity:destroy(); keel.world:create { Transform = true }; position.x = 1",
+            "not alive");
+}
+
+TEST(a_query_may_change_entities_fail_or_break_off) {
+    start_with("");
+    run("all = {}\n"
+        "for i = 1, 10 do all[i] = keel.world:create { Health = { value = i } } end\n"
+        "all[3].Dead = true\n"
+        "local seen = {}\n"
+        "for entity, health, transform in keel.world:query { 'Health', 'Transform',\n"
+        "    optional = 'Transform', without = 'Dead' } do\n"
+        "  assert(transform == nil and entity == all[health.value])\n"
+        "  seen[#seen + 1] = entity\n"
+        "  all[9]:destroy(); entity.Transform = true; keel.world:create { Health = true }\n"
+        "end\n"
+        "assert(#seen == 8 and seen[1] ~= seen[2] and keel.world:count('Transform') == 8)");
+    KeelError error;
+    assert_false(keel_lua_run(engine,
+                              "for _, h in keel.world:query('Health') do\n h.value = -1 end",
+                              "drain.lua", &error));
+    assert_true(error.line == 2);
+    assert_string_equal(error.file, "drain.lua");
+    refused("for _, h in keel.world:query('const Health') do h.value = 1 end", "read-only");
+    keel_entity_create(keel_engine_world(engine), KEEL_DEFAULT_VALUE(Health));
+    step(1);
+    run("assert(keel.world:count('Health') == 18)");
+}
+
+TEST(an_entity_whose_slot_is_much_used_is_still_one_key) {
+    start_with("");
+    KeelWorld *world = keel_engine_world(engine);
+    for (uint32_t i = 0; i < 1U << 20; i++) {
+        keel_entity_destroy(world, keel_entity_create(world, KEEL_DEFAULT_VALUE(Health)));
+    }
+    run("local entity = keel.world:create { Transform = true }\n"
+        "assert(tostring(entity) == 'KeelEntity 0:1048577')\n"
+        "for found, transform in keel.world:query('Transform') do\n"
+        "  transform.position.x = ({ [entity] = 5 })[found]\n"
+        "end\n"
+        "assert(entity.Transform.position.x == 5)");
+}
+
+TEST(an_object_lives_while_a_script_holds_it) {
+    KeelWeakObject weak = keel_object_weak(start_with_wolf());
+    den()->leader = NULL;
+    run("hit, wolf = wolf.last_hit, nil");
+    keel_engine_collect(engine);
+    assert_non_null(keel_weak_object_get(weak));
+    run("hit = nil");
+    keel_engine_collect(engine);
+    assert_null(keel_weak_object_get(weak));
+
+    run("wolf = keel.new('Wolf'); hit = wolf.last_hit; wolf:destroy()");
+    keel_engine_collect(engine);
+    refused("wolf.count = 1", "destroyed");
+    refused("return hit.damage", "destroyed");
+    run("assert(not keel.is_valid(wolf))");
+}
+
+TEST(a_listener_that_captures_its_owner_goes_with_it) {
+    Wolf *wolf = start_with_wolf();
+    KeelWeakObject weak = keel_object_weak(wolf);
+    run("local owner, pup = wolf, keel.new('Wolf')\n"
+        "wolf.hurt:add(function(hit) owner.count = hit.damage; pup.mate.hurt:broadcast(hit) end)\n"
+        "local far = keel.new('Wolf')\n"
+        "pup.mate = far\n"
+        "far.hurt:add(function(hit) far.count = 1; owner.small = hit.damage end)\n"
+        "wolf.armour:bind(function(hit) return hit.damage // 2 end)\n"
+        "wolf = nil");
+    keel_engine_collect(engine);
+    keel_engine_collect(engine);
+    keel_broadcast(&wolf->hurt, Hit, .damage = 6);
+    assert_true(wolf->count == 6 && wolf->small == 6);
+    int32_t absorbed = 0;
+    keel_delegate_call(&wolf->armour, KEEL_VALUE(Hit, .damage = 6),
+                       KEEL_RESULT(int32_t, &absorbed));
+    assert_int_equal(absorbed, 3);
+    size_t objects = keel_heap_stats(engine).objects;
+    den()->leader = NULL;
+    keel_engine_collect(engine);
+    assert_null(keel_weak_object_get(weak));
+    assert_int_equal(keel_heap_stats(engine).objects, objects - 6);
+}
+
+TEST(a_listener_outlives_the_coroutine_that_bound_it) {
+    Wolf *wolf = start_with_wolf();
+    run("coroutine.wrap(function()\n"
+        "  listener = wolf.hurt:add(function() wolf.count = wolf.count + 1 end)\n"
+        "  coroutine.yield()\n"
+        "end)()\n"
+        "collectgarbage()");
+    keel_engine_collect(engine);
+    keel_broadcast(&wolf->hurt, Hit, .damage = 1);
+    run("assert(wolf.hurt:remove(listener) and wolf.hurt:count() == 0); wolf.hurt:broadcast()");
+    assert_int_equal(wolf->count, 1);
+}
+
+TEST(tasks_wait_for_time_and_for_delegates) {
+    Wolf *wolf = start_with_wolf();
+    run("keel.start(function(seconds)\n"
+        "  keel.wait(seconds); wolf.count = 1\n"
+        "  wolf.count = keel.wait(wolf.hurt).damage\n"
+        "  keel.wait(); error('late')\n"
+        "end, 0.5)\n"
+        "keel.stop(keel.start(function() keel.wait(); wolf.small = 1 end))");
+    step(29);
+    assert_int_equal(wolf->count, 0);
+    step(1);
+    assert_int_equal(wolf->count, 1);
+    keel_engine_collect(engine);
+    keel_broadcast(&wolf->hurt, Hit, .damage = 7);
+    keel_broadcast(&wolf->hurt, Hit, .damage = 8);
+    step(1);
+    assert_true(wolf->count == 7 && wolf->small == 0);
+    assert_contains(logged(), "test.lua:4: error: late\nstack traceback:");
+    refused("keel.wait(1)", "keel.start");
+}
+
+TEST(order_and_text_depend_on_no_address) {
+    start_with("");
+    run("local keys = {}\n"
+        "for key in pairs { b = 1, a = 1, [2] = 1, [-1.5] = 1, ab = 1, [true] = 1 } do\n"
+        "  keys[#keys + 1] = tostring(key)\n"
+        "end\n"
+        "assert(table.concat(keys, ' ') == 'true -1.5 2 a ab b')\n"
+        "assert(tostring({}) == 'table: 1' and tostring(print) == 'function: 2')\n"
+        "local list = {}\n"
+        "for i = 1, 300 do list[i] = i end\n"
+        "table.sort(list, function(a, b) return a % 3 < b % 3 end)\n"
+        "for i = 1, 100 do assert(list[i] == 3 * i and list[100 + i] == 3 * i - 2) end\n"
+        "assert(math.log(1000, 10) == 3 and math.abs(math.asin(1) - math.pi / 2) < 1e-15)\n"
+        "function wave(x) return math.sin(x) * math.exp(x) end");
+    double wave;
+    keel_lua_call(engine, "wave", KEEL_VALUES(KEEL_VALUE(double, 2.5)), KEEL_RESULT(double, &wave),
+                  NULL);
+    assert_true(wave == keel_math_sin(2.5) * keel_math_exp(2.5));
+    refused("setmetatable({}, { __gc = print })", "__gc");
+}
+
+TEST(numbers_ignore_the_locale) {
+    start_with("");
+    if (!test_use_german_locale()) {
+        skip();
+    }
+    run("assert(1.5 .. '' == '1.5' and ('%.1f'):format(2.5) == '2.5' and not tonumber('1,5'))");
+    assert_string_equal(localeconv()->decimal_point, ",");
+    setlocale(LC_ALL, "C");
+}
+
+TEST(stubs_tell_of_types_and_their_comments) {
+    start_with("keel.fragment('Hunger', { value = { 'float', doc = 'How empty it is.' } })");
+    KeelString stubs = keel_lua_stubs();
+    assert_contains(stubs.chars,
+                    "--- An animal with a field of every kind.\n---@class Wolf: KeelObject");
+    assert_contains(stubs.chars, "--- What is left of it.\n---@field health number\n");
+    assert_contains(stubs.chars, "---@field hurt KeelMulticast<Hit>\n");
+    assert_contains(stubs.chars,
+                    "--- How loud it is.\n---@param volume integer\n---@return integer\n"
+                    "function methods:howl(volume) end");
+    assert_contains(stubs.chars, "--- How empty it is.\n---@field value number\n");
+    assert_true(keel_string_find(&stubs, "cheat", 0) == KEEL_NOT_FOUND);
+    run(stubs.chars);
+    keel_string_free(&stubs);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_side_sees_what_the_other_writes),
+        cmocka_unit_test(containers_are_changed_in_place),
+        cmocka_unit_test(a_write_that_does_not_fit_changes_nothing),
+        cmocka_unit_test(scripts_call_functions_and_are_called),
+        cmocka_unit_test(subsystems_of_each_lifetime_are_found_but_not_private_ones),
+        cmocka_unit_test(a_kept_field_follows_its_entity_and_then_is_an_error),
+        cmocka_unit_test(a_query_may_change_entities_fail_or_break_off),
+        cmocka_unit_test(an_entity_whose_slot_is_much_used_is_still_one_key),
+        cmocka_unit_test(an_object_lives_while_a_script_holds_it),
+        cmocka_unit_test(a_listener_that_captures_its_owner_goes_with_it),
+        cmocka_unit_test(a_listener_outlives_the_coroutine_that_bound_it),
+        cmocka_unit_test(tasks_wait_for_time_and_for_delegates),
+        cmocka_unit_test(order_and_text_depend_on_no_address),
+        cmocka_unit_test(numbers_ignore_the_locale),
+        cmocka_unit_test(stubs_tell_of_types_and_their_comments),
+    };
+    return cmocka_run_group_tests(tests, NULL, end_fixture);
+}
