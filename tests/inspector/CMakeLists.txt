@@ -1,6 +1,6 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
 set(source "${KEEL_PLUGINS}/inspector/source/inspector")
-keel_add_module(inspector_plugin NAME inspector FOLDER "${source}" LIBRARIES libmicrohttpd UNITY off)
+keel_add_module(inspector_plugin NAME inspector FOLDER "${source}" LIBRARIES libmicrohttpd UNITY on)
 set(KEEL_MODULE inspector_plugin)
 include("${source}/module.cmake")
 keel_enable_warnings(inspector_plugin)

@@ -6,7 +6,7 @@ enum {
     MAX_STEPS = 1000
 };
 
-static bool is(const KeelString *string, const char *text) {
+static bool has_text(const KeelString *string, const char *text) {
     return strcmp(keel_string_chars(string), text) == 0;
 }
 
@@ -29,8 +29,8 @@ static Step *open_step(History *history, const char *label, const char *gesture,
         history_drop(history, history->steps.count - 1);
     }
     Step *last = history->done > 0 ? &keel_array_last(&history->steps) : NULL;
-    if (last && gesture && !follows_undo && is(&last->gesture, gesture) &&
-        is(&last->subject, subject) && last->kind == kind) {
+    if (last && gesture && !follows_undo && has_text(&last->gesture, gesture) &&
+        has_text(&last->subject, subject) && last->kind == kind) {
         return last;
     }
     if (history->steps.count == MAX_STEPS) {
@@ -102,7 +102,7 @@ void history_add_content(History *history, const char *label, const char *gestur
 void history_forget(History *history, unsigned kinds, const char *subject) {
     for (size_t i = history->steps.count; i-- > 0;) {
         const Step *step = &history->steps.items[i];
-        if ((step->kind & kinds) && (!subject || is(&step->subject, subject))) {
+        if ((step->kind & kinds) && (!subject || has_text(&step->subject, subject))) {
             history_drop(history, i);
         }
     }

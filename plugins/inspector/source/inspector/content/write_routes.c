@@ -14,7 +14,7 @@ static Draft *open_draft(Request *request) {
     return drafts_open(request, request_text(request, "file"));
 }
 
-static bool read_index(Request *request, size_t *index) {
+static bool read_asset_index(Request *request, size_t *index) {
     *index = 0;
     return request_text(request, "index") && request_count(request, "index", UINT32_MAX, index);
 }
@@ -42,7 +42,7 @@ static void record(Request *request, const Draft *draft, KeelString label, KeelS
 }
 
 // Each edit needs the values that the one before it has left.
-static bool apply_node(Request *request, Draft *draft, size_t index, const KeelNode *node) {
+static bool edit_draft(Request *request, Draft *draft, size_t index, const KeelNode *node) {
     Edit edit;
     if (!edit_read(request, node, &edit)) {
         return false;
@@ -62,12 +62,12 @@ bool post_content_edit(Request *request) {
     Draft *draft = open_draft(request);
     const KeelNode *edits = edit_list(request);
     size_t index;
-    if (!draft || !edits || !read_index(request, &index)) {
+    if (!draft || !edits || !read_asset_index(request, &index)) {
         return false;
     }
     KeelString before = keel_string_copy(&draft->text);
     for (uint32_t i = 0; i < edits->count; i++) {
-        if (!apply_node(request, draft, index, &edits->items[i])) {
+        if (!edit_draft(request, draft, index, &edits->items[i])) {
             keel_string_free(&draft->text);
             draft->text = before;
             return false;
@@ -155,7 +155,7 @@ bool post_content_delete(Request *request) {
     Draft *draft = open_draft(request);
     size_t index;
     KeelDocument *document =
-        draft && read_index(request, &index) ? parse_draft(request, draft) : NULL;
+        draft && read_asset_index(request, &index) ? parse_draft(request, draft) : NULL;
     if (!document) {
         return false;
     }

@@ -59,7 +59,7 @@ static bool bind_given(Call *call, const KeelParameter *parameter, KeelValue *ar
                                     parameter->name, parameter->type->name);
 }
 
-static bool bind(Call *call, size_t index) {
+static bool bind_parameter(Call *call, size_t index) {
     const KeelParameter *parameter = &call->function->parameters[index];
     if (callable_is_supplied(parameter)) {
         bool is_world = parameter->type == KEEL_TYPE(KeelWorld);
@@ -119,7 +119,7 @@ bool post_call(Request *request) {
                  .given = keel_node_member(request->body, "arguments")};
     bool ok = check_names(&call);
     for (size_t i = 0; ok && i < function->parameter_count; i++) {
-        ok = bind(&call, i);
+        ok = bind_parameter(&call, i);
     }
     ok = ok && perform(&call);
     for (size_t i = 0; i < call.scratch.count; i++) {

@@ -7,7 +7,7 @@
 
 #define TIMED_SECONDS 3.0
 
-static void record(void *context, const KeelSpan *span) {
+static void add_span(void *context, const KeelSpan *span) {
     Timings *timings = context;
     *keel_map_find_or_add(&timings->nanoseconds, keel_string_borrow(span->name)) +=
         span->end - span->begin;
@@ -19,7 +19,7 @@ static void record(void *context, const KeelSpan *span) {
 
 void timings_restart(Timings *timings, KeelEngine *engine) {
     if (!timings->is_running) {
-        timings->former = keel_engine_set_profiler(engine, (KeelProfiler){record, timings});
+        timings->former = keel_engine_set_profiler(engine, (KeelProfiler){add_span, timings});
         timings->is_running = true;
     }
     timings->deadline = keel_clock_seconds() + TIMED_SECONDS;
