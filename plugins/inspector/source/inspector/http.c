@@ -1,6 +1,7 @@
 // The only file that knows libmicrohttpd.
 #include "http.h"
 
+#include "base64.h"
 #include "json_members.h"
 #include "page.h"
 
@@ -67,7 +68,18 @@ static enum MHD_Result send_bytes(struct MHD_Connection *connection, Status stat
     return result;
 }
 
-static enum MHD_Result send_answer(const HttpExchange *exchange) {
+static void add_floats(HttpExchange *exchange) {
+    KeelString *answer = &exchange->answer;
+    keel_string_remove(answer, answer->length - 1, 1);
+    keel_string_append_format(answer, ",\"%s\":\"", exchange->floats_key);
+    base64_append(answer, exchange->floats.items, exchange->floats.count * sizeof(float));
+    keel_string_append(answer, "\"}");
+}
+
+static enum MHD_Result send_answer(HttpExchange *exchange) {
+    if (exchange->floats_key) {
+        add_floats(exchange);
+    }
     return send_bytes(exchange->connection, exchange->status, "application/json",
                       keel_string_chars(&exchange->answer), exchange->answer.length);
 }
@@ -265,6 +277,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     keel_string_free(&exchange->route);
     keel_string_free(&exchange->body);
     keel_string_free(&exchange->answer);
+    keel_array_free(&exchange->floats);
     keel_free(exchange);
     keel_mutex_unlock(&server->lock);
     *state = NULL;

@@ -20,12 +20,17 @@ typedef enum Status {
     STATUS_UNAVAILABLE = 503,
 } Status;
 
+typedef KEEL_ARRAY(float) Floats;
+
 /// A request under `/api/`, and its answer.
 typedef struct HttpExchange {
     KeelString method, route, body;
     KEEL_MAP(KeelString, KeelString) query;
     Status status; ///< 0 until it is answered.
     KeelString answer;
+    /// If not null, the server's thread adds `floats` to the answer under this key, in Base64.
+    const char *floats_key;
+    Floats floats;
     struct MHD_Connection *connection;
 } HttpExchange;
 

@@ -60,6 +60,3 @@ static inline void put_type_names(KeelJsonWriter *writer, const char *key,
     }
     keel_json_end(writer);
 }
-
-/// Writes bytes as a string in Base64.
-void put_base64(KeelJsonWriter *writer, const char *key, const void *bytes, size_t size);

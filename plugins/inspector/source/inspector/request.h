@@ -9,7 +9,7 @@
 typedef struct Request {
     struct Session *session;
     KeelEngine *engine;
-    const HttpExchange *exchange;
+    HttpExchange *exchange;
     const KeelNode *body; ///< Null for a `GET`.
     KeelJsonWriter *out;  ///< Inside the answer's object.
 

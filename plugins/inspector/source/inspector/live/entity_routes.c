@@ -126,7 +126,7 @@ typedef struct Group {
 } Group;
 
 typedef struct Sample {
-    KEEL_ARRAY(float) coordinates;
+    Floats coordinates;
     KEEL_ARRAY(Group) groups;
 } Sample;
 
@@ -208,9 +208,8 @@ bool get_map(Request *request) {
     put_count(request->out, "count", sample.coordinates.count / 2);
     put_bounds(request->out, &sample);
     put_groups(request->out, &sample);
-    put_base64(request->out, "points", sample.coordinates.items,
-               sample.coordinates.count * sizeof(float));
-    keel_array_free(&sample.coordinates);
+    request->exchange->floats_key = "points";
+    request->exchange->floats = sample.coordinates;
     keel_array_free(&sample.groups);
     keel_query_free(query);
     return true;

@@ -1,4 +1,4 @@
-#include "json_members.h"
+#include "base64.h"
 
 #include <string.h>
 
@@ -11,17 +11,15 @@ static void encode_group(const unsigned char *bytes, char *to) {
     to[3] = digits[bits & 63];
 }
 
-// The digits go straight between the quotes of an empty string, for none needs an escape.
-void put_base64(KeelJsonWriter *writer, const char *key, const void *bytes, size_t size) {
-    put_string(writer, key, "");
-    KeelString *text = &writer->text;
-    size_t start = text->length - 1, whole = size / 3, rest = size % 3;
-    keel_string_reserve(text, start + 4 * (whole + 1) + 2);
+void base64_append(KeelString *text, const void *bytes, size_t size) {
+    size_t start = text->length, whole = size / 3, rest = size % 3;
+    keel_string_reserve(text, start + 4 * (whole + 1));
     char *to = text->chars + start;
     for (size_t i = 0; i < whole; i++) {
         encode_group((const unsigned char *)bytes + 3 * i, to + 4 * i);
     }
     text->length = start + 4 * whole;
+    text->chars[text->length] = '\0';
     if (rest > 0) {
         unsigned char last[3] = {0};
         char group[4];
@@ -29,5 +27,4 @@ void put_base64(KeelJsonWriter *writer, const char *key, const void *bytes, size
         memset(group + rest + 1, '=', 3 - rest);
         keel_string_append_bytes(text, group, sizeof group);
     }
-    keel_string_append_char(text, '"');
 }
