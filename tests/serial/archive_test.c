@@ -306,7 +306,8 @@ static void assert_sections_load(const KeelArchive *archive) {
     assert_works(keel_archive_reader_finish(reader, &error));
     assert_memory_equal(owners, ((KeelEntity[]){{101, 1}, {0, 0}, {103, 2}}), sizeof owners);
     assert_true(manager->size == 50 && manager->visits == 6);
-    assert_true(rooms[0] == manager && rooms[1] == manager->next && rooms[1]->next == manager);
+    assert_true(rooms[0] == manager && rooms[1] == manager->next);
+    assert_true(rooms[1] && rooms[1]->next == manager);
     assert_ptr_equal(keel_object_outer(rooms[1]), manager);
 }
 

@@ -186,7 +186,7 @@ static void write_hex(KeelMarkup *markup, const char *key, KeelString text) {
         keel_string_append_char(&hex, digits[(uint8_t)text.chars[i] & 0xf]);
     }
     keel_markup_begin_record(markup, key, true);
-    keel_markup_attribute(markup, "$hex", hex.chars);
+    keel_markup_attribute(markup, "$hex", keel_string_chars(&hex));
     keel_markup_end(markup);
     keel_string_free(&hex);
 }

@@ -46,21 +46,24 @@ KeelWrittenType *keel_writer_mention(KeelArchiveWriter *writer, const KeelType *
 
 static void add_step(KeelArchiveWriter *writer, KeelWrittenType *whole, const KeelProperty *field) {
     const KeelWrittenType *part = keel_writer_prepare(writer, field->type);
-    KeelPackStep *last = whole->steps.count > 0 ? &keel_array_last(&whole->steps) : NULL;
     if (part->is_verbatim && part->depth >= whole->depth) {
         whole->depth = part->depth + 1;
     }
-    if (part->is_verbatim && last && !last->type && last->offset + last->size == field->offset) {
-        last->size += field->type->size;
-    } else {
-        keel_array_add(&whole->steps, (KeelPackStep){field->offset, field->type->size,
-                                                     part->is_verbatim ? NULL : field->type});
+    if (part->is_verbatim && whole->steps.count > 0) {
+        KeelPackStep *last = &keel_array_last(&whole->steps);
+        if (!last->type && last->offset + last->size == field->offset) {
+            last->size += field->type->size;
+            return;
+        }
     }
+    keel_array_add(&whole->steps, (KeelPackStep){field->offset, field->type->size,
+                                                 part->is_verbatim ? NULL : field->type});
 }
 
 static void prepare_struct(KeelArchiveWriter *writer, KeelWrittenType *written) {
     const KeelType *type = written->type;
-    for (const KeelType *base = type; base; base = base->parent) {
+    written->has_values = true;
+    for (const KeelType *base = type->parent; base; base = base->parent) {
         keel_writer_mention(writer, base)->has_values = true;
     }
     for (size_t i = 0; i < type->property_count; i++) {
