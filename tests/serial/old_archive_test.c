@@ -180,8 +180,8 @@ static void report_ledger(void *context, KeelReferences *references) {
 
 TEST(data_of_types_that_are_not_loaded_is_kept_and_written_back) {
     Ledger ledger = {0};
-    KeelReferencer *referencer =
-        keel_referencer_add(root, &(KeelReferencerDesc){"ledger", report_ledger, &ledger});
+    KeelReferencer *referencer = keel_referencer_add(
+        root, &(KeelReferencerDesc){.name = "ledger", .report = report_ledger, .context = &ledger});
     FOR_EACH_FORMAT(format) {
         KeelString bytes = saved_with_plugin(*format);
         for (int round = 0; round < 2; round++) {
