@@ -363,10 +363,10 @@ TEST(what_a_tree_links_is_its_processors_declared_access) {
 }
 
 TEST(ticks_and_transitions_allocate_nothing) {
-    open_with(ROOT("{'name': 'x', 'tasks': [{'$type': 'TreePoll'}," WAIT(0.25) "]" TRANSITIONS(ON(
-        completed, "y", "")) "}, {'name': 'y', 'tasks': [{'$type': 'Roam', 'every_frame': "
-                             "true}]" TRANSITIONS(ON(tick, "x",
-                                                     ", 'delay': 0.25" CONDITIONS(ALWAYS))) "}"));
+    open_with(ROOT("{'name': 'x', 'tasks': [{'$type': 'TreePoll'}," WAIT(0.25) "]" TRANSITIONS(
+        ON(completed, "y", "")) "}, {'name': 'y', 'tasks': [{'$type': 'Roam', 'every_frame': "
+                                "true}]" TRANSITIONS(
+                                    ON(tick, "x", ", 'delay': 0.25" CONDITIONS(ALWAYS))) "}"));
     KeelEntity entity = stage_spawn();
     stage_run(1);
     size_t before = allocations;

@@ -232,6 +232,15 @@ static const Case cases[] = {
              "{'$type': 'TreeHasTags', 'bind': {'tags': 'Stats.tags'}, 'all': ['Kind'], 'exact': true, 'invert': true}"),
      "2 .", "+y |"},
 
+    {"each_relation_of_a_float_is_exact_at_its_bound",
+     GUARDED(COMPARE("Stats.health", at_most, 0) "," COMPARE("Stats.health", at_least, 0) ","
+             COMPARE("Stats.health", unequal, 1) "," COMPARE("Stats.health", below, 1e-30) ","
+             COMPARE("Stats.health", above, -1e-30) ","
+             GROUP(Any, ", 'invert': true", COMPARE("Stats.health", below, 0) ","
+                   COMPARE("Stats.health", above, 0) "," COMPARE("Stats.health", unequal, 0) ","
+                   COMPARE("Stats.health", equal, 1))),
+     ".", "+y |"},
+
     {"a_task_waits_for_a_given_time",
      ROOT("{'name': 'x', 'tasks': [{'$type': 'TreeWait', 'seconds': 0.75}]" TRANSITIONS(ON(succeeded, "y", "")) "},"
           STATE(y, "")),

@@ -53,7 +53,7 @@ static KeelTreeStatus enter(Run *run, const TreeNode *node) {
         keel_tree_copy_inputs(run, node, data.data);
     }
     KeelTreeStatus status = KEEL_TREE_RUNNING;
-    keel_tree_call(run, node, node->enter, data, &status);
+    keel_tree_call(run, node, &node->enter, &data, &status);
     return status;
 }
 
@@ -62,7 +62,7 @@ static void leave(Run *run, const TreeNode *node) {
         return;
     }
     KeelAny data = run->agent->data.items[node->slot];
-    keel_tree_call(run, node, node->exit, data, NULL);
+    keel_tree_call(run, node, &node->exit, &data, NULL);
     *keel_tree_tenant(run, node) = nobody;
     if (data.type && (data.type->flags & KEEL_TYPE_HOLDS_OBJECTS)) {
         reset(data, data.type->defaults); // Or it would keep them alive.
@@ -76,7 +76,7 @@ void keel_tree_open_scope(Run *run, const TreeState *scope) {
         const TreeNode *node = scope->nodes.items[i];
         if (node->kind != NODE_TASK && !keel_tree_is_entered(run, node)) {
             enter(run, node);
-            keel_tree_tick_node(run, node);
+            keel_tree_tick_node(run, node, run->agent->data.items);
         }
     }
     run->context.delta = delta;
@@ -96,7 +96,7 @@ void keel_tree_enter_tasks(Run *run) {
         const TreeNode *node = leaf->chain.items[i];
         if (node->kind == NODE_PARAMETERS) {
             // They may follow a task of the linking state, which has been entered only now.
-            keel_tree_tick_node(run, node);
+            keel_tree_tick_node(run, node, run->agent->data.items);
         }
         if (node->kind != NODE_TASK || keel_tree_is_entered(run, node)) {
             continue;
@@ -204,7 +204,7 @@ void keel_tree_tell_tasks(Run *run) {
     for (size_t i = leaf->chain.count; i-- > 0;) {
         const TreeNode *node = leaf->chain.items[i];
         if (node->completed.thunk && keel_tree_is_entered(run, node)) {
-            keel_tree_call(run, node, node->completed, run->agent->data.items[node->slot], NULL);
+            keel_tree_call(run, node, &node->completed, &run->agent->data.items[node->slot], NULL);
         }
     }
     run->arguments[2] = NULL;

@@ -1,13 +1,31 @@
 #include <statetree/common_conditions.h>
 
-#include "run.h"
-
 #include <keel/core/suggest.h>
+
+#include <math.h>
+
+static bool relates(double left, KeelTreeRelation relation, double right) {
+    switch (relation) {
+    case KEEL_TREE_IS_EQUAL:
+        return left == right;
+    case KEEL_TREE_IS_UNEQUAL:
+        return left != right;
+    case KEEL_TREE_IS_BELOW:
+        return left < right;
+    case KEEL_TREE_IS_AT_MOST:
+        return left <= right;
+    case KEEL_TREE_IS_ABOVE:
+        return left > right;
+    case KEEL_TREE_IS_AT_LEAST:
+        return left >= right;
+    }
+    return false;
+}
 
 KEEL_FUNCTION(override = keel_tree_condition_test)
 static bool compare_numbers(const KeelTreeCompare *compare, KeelTreeContext *context) {
     const KeelTreeCompareData *data = keel_tree_data(context, KeelTreeCompareData);
-    return keel_tree_relates(data->left, compare->is, data->right);
+    return relates(data->left, compare->is, data->right);
 }
 
 KEEL_FUNCTION(override = keel_tree_condition_test)
@@ -52,7 +70,7 @@ static bool compare_distance(const KeelTreeDistance *compare, KeelTreeContext *c
     const KeelTreeDistanceData *data = keel_tree_data(context, KeelTreeDistanceData);
     float x = data->to.x - data->from.x, y = data->to.y - data->from.y;
     float z = data->to.z - data->from.z;
-    return keel_tree_relates(sqrtf(x * x + y * y + z * z), compare->is, data->distance);
+    return relates(sqrtf(x * x + y * y + z * z), compare->is, data->distance);
 }
 
 KEEL_FUNCTION(override = keel_tree_condition_test)

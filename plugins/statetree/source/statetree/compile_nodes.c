@@ -3,6 +3,7 @@
 
 #include <keel/core/memory.h>
 
+#include <math.h>
 #include <string.h>
 
 static TreeNode *add_node(Compiler *compiler, const TreeState *state, NodeKind kind) {
@@ -159,13 +160,33 @@ typedef struct TestWriter {
 static int32_t write_group(TestWriter *writer, KeelTreeCondition *const *conditions, size_t count,
                            bool needs_all, Jumps jumps);
 
+/// Every relation to a constant is a range of floats, or all that lies outside one.
 static void simplify_comparison(Test *test, const KeelTreeCompare *compare) {
-    const TreeNode *node = test->node;
-    if (node->bindings.count == 1 && node->bindings.items[0].from.type == KEEL_TYPE(float)) {
-        test->node = NULL;
-        test->left = node->bindings.items[0].from;
-        test->right = (float)compare->data.right;
-        test->relation = compare->is;
+    const Binding *binding = test->node->bindings.items;
+    float right = (float)compare->data.right;
+    if (test->node->bindings.count != 1 || binding->from.type != KEEL_TYPE(float) ||
+        !isfinite(right)) {
+        return;
+    }
+    *test = (Test){{test->next[0], test->next[1]}, NULL, binding->from, right, right};
+    switch (compare->is) {
+    case KEEL_TREE_IS_UNEQUAL:
+        *test = (Test){{test->next[1], test->next[0]}, NULL, binding->from, right, right};
+        break;
+    case KEEL_TREE_IS_BELOW:
+        test->high = nextafterf(right, -INFINITY);
+        // fall through
+    case KEEL_TREE_IS_AT_MOST:
+        test->low = -INFINITY;
+        break;
+    case KEEL_TREE_IS_ABOVE:
+        test->low = nextafterf(right, INFINITY);
+        // fall through
+    case KEEL_TREE_IS_AT_LEAST:
+        test->high = INFINITY;
+        break;
+    case KEEL_TREE_IS_EQUAL:
+        break;
     }
 }
 

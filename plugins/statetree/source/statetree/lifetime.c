@@ -135,7 +135,7 @@ static void move_data(Run *run, const TreeState *leaf) {
             data.items[old] = fresh;
             *keel_tree_tenant(run, node) = tenants.items[old];
         } else {
-            keel_tree_call(run, node, node->exit, data.items[old], NULL);
+            keel_tree_call(run, node, &node->exit, &data.items[old], NULL);
         }
     }
     free_data(&data, &tenants);

@@ -88,8 +88,7 @@ typedef struct Test {
     /// Null for a comparison of a `float` with a constant, which needs no call.
     const TreeNode *node;
     Location left;
-    float right;
-    KeelTreeRelation relation;
+    float low, high; ///< The comparison holds from one to the other.
 } Test;
 
 /// They start with the last, and jump towards the first.

@@ -63,13 +63,13 @@ KEEL_ALWAYS_INLINE bool keel_tree_is_entered(const Run *run, const TreeNode *nod
 }
 
 /// Calls a node with that data.
-KEEL_ALWAYS_INLINE void keel_tree_call(Run *run, const TreeNode *node, KeelCallable callable,
-                                       KeelAny data, void *result) {
-    if (callable.thunk) {
-        run->context.data = data;
+KEEL_ALWAYS_INLINE void keel_tree_call(Run *run, const TreeNode *node, const KeelCallable *callable,
+                                       const KeelAny *data, void *result) {
+    if (KEEL_LIKELY(callable->thunk)) {
+        run->context.data = *data;
         run->context.links = node->links.items;
         run->arguments[0] = node->object;
-        callable.thunk(callable.context, run->arguments, result);
+        callable->thunk(callable->context, run->arguments, result);
     }
 }
 
@@ -87,14 +87,6 @@ void keel_tree_ask(Run *run, const TreeNode *node, void *answer);
 /// Enters a `KeelTreeSet`, whose `TreeNode` is the context.
 KeelThunk keel_tree_assign;
 
-KEEL_ALWAYS_INLINE bool keel_tree_relates(double left, KeelTreeRelation relation, double right) {
-    // For each relation, a bit for each outcome: unordered, less, greater and equal.
-    static const uint8_t holds[8] = {
-        [KEEL_TREE_IS_EQUAL] = 0x8,   [KEEL_TREE_IS_UNEQUAL] = 0x7, [KEEL_TREE_IS_BELOW] = 0x2,
-        [KEEL_TREE_IS_AT_MOST] = 0xA, [KEEL_TREE_IS_ABOVE] = 0x4,   [KEEL_TREE_IS_AT_LEAST] = 0xC};
-    return holds[relation % 8] >> ((left <= right) + 2 * (left >= right)) & 1;
-}
-
 KEEL_ALWAYS_INLINE bool keel_tree_answer(Run *run, const Test *test) {
     if (test->node) {
         bool answer = false;
@@ -102,11 +94,12 @@ KEEL_ALWAYS_INLINE bool keel_tree_answer(Run *run, const Test *test) {
         return answer;
     }
     const Location *left = &test->left;
-    const float *value =
-        left->origin == ORIGIN_DATA
-            ? (const void *)((char *)run->agent->data.items[left->index].data + left->offset)
-            : keel_tree_locate(run, left);
-    return value && keel_tree_relates(*value, test->relation, test->right);
+    if (KEEL_LIKELY(left->origin == ORIGIN_DATA)) {
+        const void *value = (char *)run->agent->data.items[left->index].data + left->offset;
+        return *(const float *)value >= test->low && *(const float *)value <= test->high;
+    }
+    const float *value = keel_tree_locate(run, left);
+    return value && *value >= test->low && *value <= test->high;
 }
 
 KEEL_ALWAYS_INLINE bool keel_tree_passes(Run *run, const Tests *tests) {

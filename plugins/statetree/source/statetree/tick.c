@@ -11,7 +11,7 @@ void keel_tree_tick_with_care(Run *run) {
     for (size_t i = 0; i < leaf->ticked.count; i++) {
         const TreeNode *node = leaf->ticked.items[i];
         if (keel_tree_tenant(run, node)->status == KEEL_TREE_RUNNING) {
-            keel_tree_tick_node(run, node);
+            keel_tree_tick_node(run, node, run->agent->data.items);
         }
     }
     keel_tree_settle(run, 0);

@@ -3,13 +3,12 @@
 
 #include "run.h"
 
-KEEL_ALWAYS_INLINE void keel_tree_tick_node(Run *run, const TreeNode *node) {
-    KeelAny data = run->agent->data.items[node->slot];
-    if (node->bindings.count > 0) {
-        keel_tree_copy_inputs(run, node, data.data);
+KEEL_ALWAYS_INLINE void keel_tree_tick_node(Run *run, const TreeNode *node, const KeelAny *slots) {
+    if (KEEL_UNLIKELY(node->bindings.count > 0)) {
+        keel_tree_copy_inputs(run, node, slots[node->slot].data);
     }
     KeelTreeStatus status = KEEL_TREE_RUNNING;
-    keel_tree_call(run, node, node->tick, data, &status);
+    keel_tree_call(run, node, &node->tick, &slots[node->slot], &status);
     if (KEEL_UNLIKELY(status != KEEL_TREE_RUNNING)) {
         keel_tree_finish_task(run, node, status);
     }
@@ -29,8 +28,10 @@ KEEL_ALWAYS_INLINE void keel_tree_run_tick(Run *run) {
         return;
     }
     const TreeState *leaf = keel_tree_leaf(run);
-    for (size_t i = 0, count = leaf->ticked.count; i < count; i++) {
-        keel_tree_tick_node(run, leaf->ticked.items[i]);
+    const KeelAny *slots = agent->data.items;
+    TreeNode *const *node = leaf->ticked.items;
+    for (size_t left = leaf->ticked.count; left > 0; left--) {
+        keel_tree_tick_node(run, *node++, slots);
     }
     if (KEEL_UNLIKELY(agent->flags)) {
         keel_tree_settle(run, 0);

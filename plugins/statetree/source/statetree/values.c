@@ -93,7 +93,7 @@ void keel_tree_ask(Run *run, const TreeNode *node, void *answer) {
                          memcpy(bytes, node->initial.data, node->initial.type->size)};
         transfer_all(run, node, bytes, true);
     }
-    keel_tree_call(run, node, node->tick, data, answer);
+    keel_tree_call(run, node, &node->tick, &data, answer);
 }
 
 void keel_tree_assign(void *context, void *const *arguments, void *result) {
