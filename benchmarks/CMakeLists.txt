@@ -35,8 +35,14 @@ target_link_libraries(keel_bench PRIVATE keel_bench_harness)
 keel_enable_warnings(keel_bench)
 
 add_dependencies(keel_bench keel_command)
-set_property(SOURCE rows/reload.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE
-  KEEL_COMMAND="$<TARGET_FILE:keel_command>" HELLO="${PROJECT_SOURCE_DIR}/samples/hello")
+find_package(MPI QUIET COMPONENTS C)
+set_property(SOURCE rows/sample.c rows/reload.c rows/cluster.c PROPERTY COMPILE_DEFINITIONS
+  _GNU_SOURCE KEEL_COMMAND="$<TARGET_FILE:keel_command>" SAMPLES="${PROJECT_SOURCE_DIR}/samples"
+  MPIEXEC="${MPIEXEC_EXECUTABLE}")
+if(NOT MPI_C_FOUND OR NOT MPIEXEC_EXECUTABLE)
+  message(STATUS "Benchmarks: MPI is missing, so its row will be skipped")
+  set_property(SOURCE rows/cluster.c PROPERTY HEADER_FILE_ONLY ON)
+endif()
 
 target_link_libraries(keel_bench PRIVATE items_plugin)
 set_property(SOURCE rows/items.c PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE)

@@ -1,6 +1,7 @@
 // From saving hello's game.c under `keel run --watch` until the new code is in, against the two
 // commands with which that build compiles the file and links the module.
 #include "bench.h"
+#include "sample.h"
 
 #include <keel/core/platform/file.h>
 #include <keel/core/platform/process.h>
@@ -12,41 +13,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-static char folder[] = "/tmp/keel-bench-XXXXXX";
 static KeelString watched, watched_source, source, peer_output, peer_commands;
 static pid_t game;
 static FILE *game_errors;
 static uint64_t reloads, links;
 
-/// Returns what the program printed.
-static KeelString run(const char *where, const char *const *arguments) {
-    KeelString printed = {0};
-    const KeelProcessDesc desc = {arguments, where, KEEL_PROCESS_CAPTURE_ALL, &printed};
-    int exit_code = 1;
-    KEEL_REQUIRE(keel_process_run(&desc, &exit_code, NULL) && exit_code == 0, "%s failed: %s",
-                 arguments[0], keel_string_chars(&printed));
-    return printed;
-}
-
-static void clean_up(void) {
-    if (game > 0) {
-        kill(game, SIGTERM);
-        waitpid(game, NULL, 0);
-    }
-    run(NULL, ARGUMENTS("cmake", "-E", "rm", "-rf", folder));
-}
-
-static KeelString build_a_copy(const char *name) {
-    if (strstr(folder, "XXXXXX")) {
-        KEEL_REQUIRE(mkdtemp(folder), "cannot make %s", folder);
-        atexit(clean_up);
-    }
-    KeelString copy = keel_string_format("%s/%s", folder, name);
-    run(NULL, ARGUMENTS("cmake", "-E", "copy_directory", HELLO, copy.chars));
-    run(NULL, ARGUMENTS(KEEL_COMMAND, "build", copy.chars));
-    return copy;
+static void stop_game(void) {
+    kill(game, SIGTERM);
+    waitpid(game, NULL, 0);
 }
 
 static void await_line(const char *part) {
@@ -65,7 +39,7 @@ static void append_to_source(const char *line) {
 }
 
 static void start_game(void) {
-    watched = build_a_copy("watched");
+    watched = sample_build_a_copy("hello", "watched");
     watched_source = keel_string_format("%s/source/game/game.c", watched.chars);
     KEEL_REQUIRE(keel_file_read(watched_source.chars, &source, NULL), "hello has no game.c");
     append_to_source(
@@ -80,6 +54,7 @@ static void start_game(void) {
                              NULL);
         _exit(1);
     }
+    atexit(stop_game);
     close(ends[1]);
     game_errors = fdopen(ends[0], "r");
     await_line("up\n");
@@ -100,10 +75,10 @@ static uint64_t count_reloads(void) {
 }
 
 static void find_commands(void) {
-    KeelString copy = build_a_copy("plain");
+    KeelString copy = sample_build_a_copy("hello", "plain");
     peer_output = keel_string_format("%s/build/release", copy.chars);
     KeelString listing =
-        run(peer_output.chars, ARGUMENTS("ninja", "-t", "commands", "module_game"));
+        sample_run(peer_output.chars, ARGUMENTS("ninja", "-t", "commands", "module_game"));
     KeelStrings lines = keel_string_split(&listing, "\n");
     size_t found = 0;
     for (size_t i = 0; i < lines.count; i++) {
@@ -116,7 +91,7 @@ static void find_commands(void) {
 }
 
 static void compile_and_link(void) {
-    run(peer_output.chars, ARGUMENTS("sh", "-c", peer_commands.chars));
+    sample_run(peer_output.chars, ARGUMENTS("sh", "-c", peer_commands.chars));
     links++;
 }
 

@@ -1,0 +1,58 @@
+// Nothing keeps a game from changing a subsystem on one rank alone, so the ranks compare theirs.
+#include "part.h"
+
+#include <inttypes.h>
+
+static uint64_t hash_field(const Part *part, const KeelProperty *field, const void *subsystem) {
+    const KeelType *type = field->type;
+    const void *value = (const char *)subsystem + field->offset;
+    if (field->flags & KEEL_PROPERTY_TRANSIENT) {
+        return 0;
+    }
+    if (!(type->flags & KEEL_TYPE_HOLDS_ENTITIES)) {
+        return keel_value_hash(type, value, NULL);
+    }
+    void *copy = keel_alloc_aligned(type->size, type->alignment);
+    keel_value_copy(type, copy, value);
+    part_to_ids(part, type, copy);
+    uint64_t hash = keel_value_hash(type, copy, NULL);
+    keel_value_destroy(type, copy);
+    keel_free(copy);
+    return hash;
+}
+
+static void compare_fields(Part *part, const KeelType *type, size_t *position) {
+    Link *link = part->link;
+    for (size_t index = 0; index < type->property_count; index++) {
+        uint64_t own = 0, first = 0;
+        link_take(&link->inbox[0], &(size_t){*position}, &first);
+        link_take(&link->inbox[link->rank], position, &own);
+        if (own != first) {
+            const KeelProperty *field = &type->properties[index];
+            KeelError error;
+            keel_fail_at(&error, KEEL_ERROR_INVALID, field->notes.place,
+                         "by frame %" PRIu64
+                         ", %s.%s differs between ranks; if entities change it, "
+                         "mark it meta.cluster = sum, min or max",
+                         link->frame, type->name, field->name);
+            link_abort(link, &error);
+        }
+    }
+}
+
+void part_compare_subsystems(Part *part) {
+    KeelSubsystemList all = keel_world_list_subsystems(part->world);
+    for (size_t index = 0; index < all.count; index++) {
+        const KeelType *type = keel_object_type(all.items[index]);
+        for (size_t field = 0; field < type->property_count; field++) {
+            uint64_t hash = hash_field(part, &type->properties[field], all.items[index]);
+            link_put(&part->link->outbox[part->link->rank], &hash);
+        }
+    }
+    link_share(part->link, "subsystems");
+    for (size_t index = 0, position = 0; index < all.count; index++) {
+        compare_fields(part, keel_object_type(all.items[index]), &position);
+    }
+    keel_array_free(&all);
+    link_exchange(part->link, "agreement"); // Nobody goes on before all have compared.
+}

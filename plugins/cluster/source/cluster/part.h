@@ -1,0 +1,130 @@
+/// This rank's part of a world: the entities that it owns, and ghosts of others.
+#pragma once
+
+#include "borders.h"
+#include "link.h"
+
+typedef KEEL_ARRAY(KeelEntity) Entities;
+
+/// An entity that is here, as itself or as a ghost.
+typedef struct Known {
+    KeelEntity entity;
+    uint64_t round; ///< The last in which its ghost was heard of, or found to be referred to.
+} Known;
+
+/// A subsystem with fields that the ranks combine.
+typedef struct Tally {
+    KeelSubsystem *subsystem;
+    KeelString agreed; ///< Those fields' numbers, as all ranks last had them.
+} Tally;
+
+/// What a stage of the schedule asks of the cluster.
+typedef struct StagePlan {
+    bool rebuilds_grid;
+    bool looks_elsewhere; ///< It needs fresh ghosts.
+    bool stales_ghosts;   ///< It writes what somebody looks at.
+    bool needs_tallies;   ///< It needs them combined first.
+    bool adds_to_tallies;
+    bool is_everywhere; ///< It runs once on each rank, so what it writes is not to be combined.
+} StagePlan;
+
+typedef struct Part {
+    KeelWorld *world;
+    Link *link;
+    KeelPositionLayout layout;
+    KeelQuery *placed, *ghosts;
+    Borders borders;
+    KEEL_MAP(uint64_t, Known) known;
+    uint64_t round;
+
+    KEEL_ARRAY(Tally) tallies;
+    KEEL_ARRAY(StagePlan) stages[KEEL_PHASE_COUNT]; ///< Each phase's last is that of its commands.
+    uint64_t schedule_version;
+    bool uses_grid;
+
+    bool is_shared;     ///< Otherwise every rank still has the whole world.
+    bool is_everywhere; ///< The code that is running runs alike on every rank.
+    Entities made_everywhere;
+    bool are_ghosts_stale, are_tallies_apart, has_run_everywhere;
+    uint64_t last_identity;
+    double balanced_at, waited_by_then;
+} Part;
+
+// identities.c
+
+/// Notes an entity that has come to be here. An id that is taken ends the job.
+void part_meet(Part *part, uint64_t id, KeelEntity entity);
+
+/// Notes all the entities anew, after a load.
+void part_meet_all(Part *part);
+
+/// The entity of that id, if it is here.
+Known *part_find(const Part *part, uint64_t id);
+
+/// Puts ids in place of the handles in a value. A dead entity becomes none.
+void part_to_ids(const Part *part, const KeelType *type, void *value);
+
+/// The reverse. An entity that is not here gets an empty ghost, which the next refresh fills.
+void part_to_handles(Part *part, const KeelType *type, void *value);
+
+/// Destroys the ghosts that no subsystem, and no entity of this rank, refers to.
+void part_drop_idle_ghosts(Part *part);
+
+/// Destroys the ghosts whose `round` is not the present one.
+void part_drop_old_ghosts(Part *part);
+
+// batch.c
+
+/// Appends the entities, with all their fragments, to a message.
+void part_pack(const Part *part, const Entities *entities, KeelString *message);
+
+/// Makes the message's entities, or brings their ghosts up to date. No observer of theirs runs.
+void part_unpack(Part *part, const KeelString *message, bool as_ghosts);
+
+// ghosts.c
+
+/// Brings every ghost up to date. With `around`, it adds those within the grid's reach.
+void part_refresh_ghosts(Part *part, bool around);
+
+// ownership.c
+
+/// Lets go of what every rank has, unless this one is its owner.
+void part_keep_own(Part *part, const Entities *entities);
+
+/// All the entities that are not ghosts, for the caller to free.
+Entities part_list_owned(const Part *part);
+
+/// Moves the borders, if the load has become uneven or `always`.
+void part_balance(Part *part, bool always);
+
+/// Hands each entity that has crossed a border to its new owner.
+void part_migrate(Part *part);
+
+// tallies.c
+
+/// Finds the subsystems with `meta.cluster` fields. It fails if one cannot be combined exactly.
+bool part_find_tallies(Part *part, KeelError *error);
+
+/// Takes the tallies as they are for those of all ranks.
+void part_agree_tallies(Part *part);
+
+/// Applies every rank's changes since they were last agreed.
+void part_combine_tallies(Part *part);
+
+// agreement.c
+
+/// Ends the job, naming the field, unless all ranks have the same subsystems.
+void part_compare_subsystems(Part *part);
+
+// stage_plans.c
+
+/// Fills `stages`. It fails if a processor's results would depend on how the world is shared.
+bool part_plan_stages(Part *part, KeelError *error);
+
+// checkpoint.c
+
+/// Replaces the folder's checkpoint, which stays whole until the new one is.
+void part_write_checkpoint(Part *part, const char *folder);
+
+/// Replaces the world with this rank's share of a checkpoint.
+bool part_restart(Part *part, const char *folder, KeelError *error);
