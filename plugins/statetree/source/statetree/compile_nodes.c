@@ -207,9 +207,10 @@ static int32_t write_condition(TestWriter *writer, KeelTreeCondition *condition,
     }
     Test test = {.next = {jumps.if_false, jumps.if_true}, .node = node};
     if (node) {
-        node->tick = keel_function_resolve(keel_object_type(condition), "keel_tree_condition_test");
-        if (keel_object_type(condition) == KEEL_TYPE(KeelTreeCompare)) {
-            simplify_comparison(&test, (const KeelTreeCompare *)condition);
+        const KeelType *type = keel_object_type(node->object);
+        node->tick = keel_function_resolve(type, "keel_tree_condition_test");
+        if (type == KEEL_TYPE(KeelTreeCompare)) {
+            simplify_comparison(&test, (const KeelTreeCompare *)node->object);
         }
     }
     keel_array_add(&writer->tests, test);

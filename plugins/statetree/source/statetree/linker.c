@@ -187,8 +187,8 @@ static void link_marker(KeelTreeLinker *linker, const KeelType *owner) {
 void keel_tree_link_node(Compiler *compiler, TreeNode *node) {
     KeelTreeLinker linker = {compiler, node};
     const KeelType *type = keel_object_type(node->object);
-    for (const KeelType *owner = type; owner; owner = owner->parent) {
-        link_marker(&linker, owner);
+    for (uint32_t depth = 0; depth <= type->depth; depth++) {
+        link_marker(&linker, type->lineage[depth]);
     }
     size_t refusals = compiler->refusals;
     if (!keel_tree_node_link(node->object, &linker) && compiler->refusals == refusals) {
