@@ -61,7 +61,10 @@ bool request_number(Request *request, const char *name, double *number) {
 
 const KeelType *request_class(Request *request, const char *name, const KeelType *base) {
     const char *text = request_optional(request, name);
-    const KeelType *type = text ? keel_content_find_type(text) : base;
+    if (!text) {
+        return base;
+    }
+    const KeelType *type = keel_content_find_type(text);
     if (!type || !keel_type_is_a(type, base)) {
         refuse(request, STATUS_NOT_FOUND, "no class derived from %s is called \"%s\"", base->name,
                text);

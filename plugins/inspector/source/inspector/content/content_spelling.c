@@ -27,14 +27,15 @@ const char *content_key(const KeelNode *node) {
 }
 
 static bool respell_fields(Respelling *respelling, Slot slot, const KeelNode *node) {
-    const KeelType *type = slot_is_polymorphic(slot) ? slot_named_type(slot, node) : slot.type;
-    if (!type) {
+    bool names_type = slot_is_polymorphic(slot);
+    const KeelType *type = names_type ? slot_named_type(slot, node) : slot.type;
+    if (names_type && !type) {
         return refuse(respelling->request, STATUS_UNFIT,
                       "this needs a \"$type\" that names a %s that is not abstract",
                       slot.type->kind == KEEL_KIND_ANY ? "struct" : slot.type->element->name);
     }
     keel_json_begin_object(&respelling->out);
-    if (slot_is_polymorphic(slot)) {
+    if (names_type) {
         put_string(&respelling->out, "$type", content_type_name(type));
     }
     Slot opened = slot_of_defaults(type, slot.owner);

@@ -107,8 +107,9 @@ static void put_heading(KeelJsonWriter *out, const Entry *entry, size_t index) {
     put_count(out, "index", index);
     put_string(out, "type",
                entry->asset ? keel_object_type(entry->asset)->name : written_word(entry, "$type"));
+    bool is_unwritten = entry->asset && !entry->node;
     put_string(out, "id",
-               entry->node ? written_word(entry, "id") : keel_name_chars(entry->asset->id));
+               is_unwritten ? keel_name_chars(entry->asset->id) : written_word(entry, "id"));
     put_string(out, "parent", written_word(entry, "parent"));
 }
 

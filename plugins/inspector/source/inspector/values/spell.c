@@ -80,7 +80,7 @@ static void spell_elements(const Spelling *spelling, Slot slot) {
 static void spell_reference(const Spelling *spelling, const void *object, bool is_asset_pointer) {
     const KeelAsset *asset = is_asset_pointer ? object : NULL;
     const char *id = asset ? keel_name_chars(asset->id) : NULL;
-    if (!spelling->handles || !keel_object_is_valid(object) ||
+    if (!object || !spelling->handles || !keel_object_is_valid(object) ||
         (asset && keel_asset_find_type(asset, keel_object_type(asset), id) == asset)) {
         keel_json_write_string(spelling->out, id);
     } else {
