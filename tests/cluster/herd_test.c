@@ -91,6 +91,7 @@ TEST(what_would_silently_differ_ends_the_job_with_its_cause) {
         {"scribble", "by frame 9, Census.unmarked differs between ranks"},
         {"alone", "by frame 29, Census.unmarked differs between ranks"},
         {"clone", "KEEL_VALUE(KeelIdentity, keel_random_uint64(random))"},
+        {"brand", "herd.note_brand cannot run on a cluster"},
         {"look_far", "raise KeelSpatialGrid.reach"},
         {"feed_friend", "a command for a KeelGhost"},
     };

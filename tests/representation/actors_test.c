@@ -1,7 +1,5 @@
 #include "stage.h"
 
-#include <keel/mass/snapshot.h>
-
 // A villager is a hero within 10, an extra within 20, an instance within 40, and nothing beyond.
 #define VILLAGE                                                                                    \
     "{'$type': 'ActorConfig', 'id': 'hero', 'actor': {'$type': 'Puppet', 'components': ["          \
@@ -378,6 +376,38 @@ TEST(actors_and_pools_go_on_from_a_snapshot_as_they_did) {
     assert_int_equal(hash_after(20), hash);
 }
 
+TEST(actors_and_pools_go_on_from_a_save_in_another_engine) {
+    const char *path = test_format("%s/village.keel", test_folder());
+    KeelError error;
+    fill_village(1, false);
+    hash_after(10);
+    assert_true(keel_world_save(world, path, &error));
+    uint64_t hash = hash_after(20);
+    open_village((KeelEngineDesc){.tasks.threads = 2});
+    if (!keel_world_load(world, path, &error)) {
+        fail_msg("%s", error.cause);
+    }
+    assert_int_equal(hash_after(20), hash);
+}
+
+TEST(entities_that_are_merged_in_bring_their_actors) {
+    const char *path = test_format("%s/village.keel", test_folder());
+    open_village((KeelEngineDesc){0});
+    step_with(spawn_at("villager", 0), 5);
+    assert_true(keel_world_save(world, path, NULL));
+    assert_true(keel_world_load_with(world, &(KeelLoadDesc){.path = path, .merge = true}, NULL));
+    keel_engine_step(engine);
+    assert_int_equal(subsystem->actors.count, 2);
+    for (size_t i = 0; i < 2; i++) {
+        const KeelActor *actor = subsystem->actors.items[i];
+        assert_ptr_equal(keel_entity_actor(world, actor->entity), actor);
+        assert_ptr_equal(keel_actor_of(actor->components.items[0]), actor);
+        assert_ptr_equal(keel_entity_get(world, actor->entity, KeelRepresentationAccess)->subsystem,
+                         subsystem);
+        assert_int_equal(keel_actor_component(actor, Animator)->frame, 2);
+    }
+}
+
 TEST(an_actor_config_with_no_actor_is_refused) {
     KeelError error;
     assert_null(try_stage((KeelEngineDesc){0}, "{'$type': 'ActorConfig', 'id': 'a'}", &error));
@@ -399,6 +429,8 @@ int main(void) {
         cmocka_unit_test(entities_are_drawn_between_their_last_two_frames),
         cmocka_unit_test(the_hash_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(actors_and_pools_go_on_from_a_snapshot_as_they_did),
+        cmocka_unit_test(actors_and_pools_go_on_from_a_save_in_another_engine),
+        cmocka_unit_test(entities_that_are_merged_in_bring_their_actors),
         cmocka_unit_test(an_actor_config_with_no_actor_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_stage);

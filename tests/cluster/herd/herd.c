@@ -28,6 +28,9 @@ typedef struct Breed {
 KEEL_STRUCT(tag)
 typedef struct Tired Tired;
 
+KEEL_STRUCT(tag)
+typedef struct Branded Branded;
+
 KEEL_STRUCT()
 typedef struct Meal {
     int32_t size;
@@ -187,6 +190,16 @@ static void report(Census *census) {
     printf("%d born, %d left, %.9f walked, at most %d tired, %g east, least %d\n", census->born,
            census->alive, keel_exact_sum_value(&census->walked), census->most_tired,
            (double)census->most_east, census->least_energy);
+}
+
+KEEL_OBSERVER(add = Branded)
+static void note_brand(const Animal *animal, Diary *diary) {
+    diary->last = animal->energy;
+}
+
+KEEL_PROCESSOR(manual, with = Tired)
+static void brand(KeelEntity self, KeelCommands *commands) {
+    keel_commands_add(commands, self, Branded);
 }
 
 KEEL_PROCESSOR(manual, serial)

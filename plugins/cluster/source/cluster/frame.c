@@ -6,21 +6,32 @@ static KeelCluster *cluster_of(const void *object) {
     return keel_engine_subsystem(keel_engine_of(object), KeelCluster);
 }
 
+static size_t count_entities(const Part *part, KeelTerm term) {
+    KeelQuery *query = keel_query(part->world, term);
+    size_t count = keel_query_count(query);
+    keel_query_free(query);
+    return count;
+}
+
 static bool check_entities(Part *part, KeelError *error) {
-    KeelQuery *nameless = keel_query(part->world, KEEL_WITHOUT(KeelIdentity));
-    KeelQuery *children = keel_query(part->world, KEEL_WITH(KeelParent));
-    size_t nameless_count = keel_query_count(nameless), child_count = keel_query_count(children);
-    keel_query_free(children);
-    keel_query_free(nameless);
-    return (nameless_count == 0 || keel_fail(error, KEEL_ERROR_INVALID,
-                                             "%zu entities have no KeelIdentity, which a cluster "
-                                             "needs; add that fragment to their configs",
-                                             nameless_count)) &&
-           (child_count == 0 ||
+    for (size_t index = 0; index < part->hazards.count; index++) {
+        const Hazard *hazard = &part->hazards.items[index];
+        if (count_entities(part, (KeelTerm){.type = hazard->watched}) > 0) {
+            *error = hazard->refusal;
+            return false;
+        }
+    }
+    size_t nameless = count_entities(part, KEEL_WITHOUT(KeelIdentity));
+    size_t children = count_entities(part, KEEL_WITH(KeelParent));
+    return (nameless == 0 || keel_fail(error, KEEL_ERROR_INVALID,
+                                       "%zu entities have no KeelIdentity, which a cluster needs; "
+                                       "add that fragment to their configs",
+                                       nameless)) &&
+           (children == 0 ||
             keel_fail(error, KEEL_ERROR_INVALID,
                       "%zu entities have a KeelParent, but a cluster cannot keep a family on one "
                       "rank; refer to the parent from a fragment of your own",
-                      child_count));
+                      children));
 }
 
 static void require_sound(Part *part) {
@@ -264,6 +275,7 @@ static void end_part(KeelClusterPart *holder) {
         keel_array_free(&part->stages[phase]);
     }
     keel_array_free(&part->tallies);
+    keel_array_free(&part->hazards);
     keel_array_free(&part->made_everywhere);
     keel_array_free(&part->borders);
     keel_map_free(&part->known);

@@ -28,6 +28,13 @@ typedef struct StagePlan {
     bool is_everywhere; ///< It runs once on each rank, so what it writes is not to be combined.
 } StagePlan;
 
+/// An observer that could not run on a cluster. It does no harm until an entity has what it
+/// watches.
+typedef struct Hazard {
+    const KeelType *watched;
+    KeelError refusal;
+} Hazard;
+
 typedef struct Part {
     KeelWorld *world;
     Link *link;
@@ -39,6 +46,7 @@ typedef struct Part {
 
     KEEL_ARRAY(Tally) tallies;
     KEEL_ARRAY(StagePlan) stages[KEEL_PHASE_COUNT]; ///< Each phase's last is that of its commands.
+    KEEL_ARRAY(Hazard) hazards;
     uint64_t schedule_version;
     bool uses_grid;
 

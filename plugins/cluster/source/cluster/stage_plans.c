@@ -96,6 +96,19 @@ static bool check_step(const Part *part, const KeelScheduled *step, KeelError *e
                name);
 }
 
+/// False if the step may run whatever the entities are made of.
+static bool defer_refusal(Part *part, const KeelScheduled *step, const KeelError *refusal) {
+    for (size_t index = 0; step->is_observer && index < step->triggers.count; index++) {
+        const KeelString *trigger = &step->triggers.items[index];
+        if (keel_string_starts_with(trigger, "event ")) {
+            return false;
+        }
+        keel_array_add(&part->hazards,
+                       (Hazard){keel_type_find(strchr(trigger->chars, ' ') + 1), *refusal});
+    }
+    return step->is_observer;
+}
+
 static bool is_looked_at(const KeelSchedule *schedule, const KeelStrings *types) {
     for (size_t index = 0; index < types->count; index++) {
         for (size_t step = 0; step < schedule->count; step++) {
@@ -124,6 +137,7 @@ bool part_plan_stages(Part *part, KeelError *error) {
     for (size_t phase = 0; phase < KEEL_PHASE_COUNT; phase++) {
         keel_array_clear(&part->stages[phase]);
     }
+    keel_array_clear(&part->hazards);
     part->uses_grid = false;
     part->link->schedule = 0;
     bool ok = true;
@@ -135,7 +149,7 @@ bool part_plan_stages(Part *part, KeelError *error) {
         part->link->schedule =
             keel_hash_bytes(step->name.chars, step->name.length, part->link->schedule);
         part->uses_grid |= is_rebuild(step);
-        ok = is_own(step) || check_step(part, step, error);
+        ok = is_own(step) || check_step(part, step, error) || defer_refusal(part, step, error);
         if (!step->is_observer) {
             keel_array_resize(&part->stages[step->phase], step->stage + 1);
         }
