@@ -24,3 +24,14 @@ target_include_directories(inspector_text PUBLIC "${source}")
 target_link_libraries(inspector_text PUBLIC Keel::Keel)
 
 keel_add_test(schema SOURCES zoo.h zoo.c LIBRARIES content_schema keel_test_command)
+
+# The page, in Chromium. Its C is covered above, so the sanitizers can do without it.
+keel_add_module(inspector_workshop NAME workshop
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/workshop/source/workshop" DEPENDS items_plugin)
+keel_enable_warnings(inspector_workshop)
+if(KEEL_NPM AND NOT KEEL_SANITIZE)
+  add_test(NAME inspector.page COMMAND "${KEEL_NPM}" test --silent
+    WORKING_DIRECTORY "${KEEL_PLUGINS}/inspector/page")
+  set_tests_properties(inspector.page PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "KEEL_COMMAND=$<TARGET_FILE:keel_command>;KEEL_TEST_PROJECT=${CMAKE_CURRENT_BINARY_DIR}/hello")
+endif()

@@ -5,7 +5,7 @@ import { asArray, asObject, asText, type JsonObject } from "../api/json";
 import { summarize } from "../format";
 import { useLive, useQuery } from "../state/query";
 import { linkHere, route } from "../state/route";
-import { frameStamp } from "../state/session";
+import { gameStamp } from "../state/session";
 import { Empty, Loaded, TargetLink, ViewHeader } from "../widgets/layout";
 import { pageParameters, Pager, Table } from "../widgets/table";
 import { enumWord, StateOutline } from "./state_outline";
@@ -41,8 +41,7 @@ export function StateTreeView() {
 function Agent({ entity }: { entity: string }) {
   const call = { function: "statetree.keel_tree_report", arguments: { entity } };
   const ask = async () => asObject((await post("call", call)).result);
-  // A call counts as a change, so this follows frames alone, or it would set itself off.
-  const query = useQuery(entity, ask, { stamp: frameStamp });
+  const query = useQuery(entity, ask, { stamp: gameStamp });
   return <Loaded query={query}>{(report) => <Report entity={entity} report={report} />}</Loaded>;
 }
 

@@ -14,11 +14,10 @@ export const hasWorld = computed(() => !!status.value?.world);
 
 const returns = signal(0);
 
-/** Changes as the game's time passes. */
-export const frameStamp = computed(() => (hasWorld.value ? (status.value?.frame ?? 0) : 0));
+const frame = computed(() => (hasWorld.value ? (status.value?.frame ?? 0) : 0));
 
 /** Changes when anything in the game may have. */
-export const gameStamp = computed(() => `${frameStamp.value}/${status.value?.revision ?? 0}`);
+export const gameStamp = computed(() => `${frame.value}/${status.value?.revision ?? 0}`);
 
 /** Changes with each edit and reload, and when the user comes back from a text editor. */
 export const contentStamp = computed(() => `${status.value?.revision ?? 0}/${returns.value}`);
