@@ -10,7 +10,9 @@ const PATIENCE_MILLISECONDS = 20_000;
 let browser: Browser | undefined;
 
 export async function openBrowser() {
-  browser = await chromium.launch({ executablePath: process.env.KEEL_CHROMIUM ?? "/usr/bin/chromium" });
+  browser = await chromium.launch({
+    executablePath: process.env.KEEL_CHROMIUM ?? "/usr/bin/chromium",
+  });
 }
 
 export async function closeBrowser() {
@@ -18,7 +20,11 @@ export async function closeBrowser() {
 }
 
 /** Declares a test with its own `keel`. A script error or a request to elsewhere fails it. */
-export function pageTest(name: string, start: () => Promise<Keel>, body: (page: Page, keel: Keel) => Promise<void>) {
+export function pageTest(
+  name: string,
+  start: () => Promise<Keel>,
+  body: (page: Page, keel: Keel) => Promise<void>,
+) {
   it(name, async () => {
     assert.ok(browser);
     const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
@@ -88,10 +94,13 @@ export async function reach(target: Locator, key = "Tab") {
     if (await element?.evaluate((node) => node === document.activeElement)) return;
     await target.page().keyboard.press(key);
   }
-  assert.fail(`${key} does not reach ${String(await target.ariaSnapshot())}`);
+  assert.fail(`${key} does not reach ${await target.ariaSnapshot()}`);
 }
 
 export async function assertAllIsLabelled(page: Page) {
   const outline = await page.locator("body").ariaSnapshot();
-  assert.doesNotMatch(outline, /- (button|link|textbox|searchbox|combobox|checkbox|slider)(:| \[|$)/m);
+  assert.doesNotMatch(
+    outline,
+    /- (button|link|textbox|searchbox|combobox|checkbox|slider)(:| \[|$)/m,
+  );
 }

@@ -1,7 +1,20 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
-import { assertAllIsLabelled, box, button, enter, eventually, group, isFocused, link, openView, pageTest, pick, reach } from "./browser";
+import {
+  assertAllIsLabelled,
+  box,
+  button,
+  enter,
+  eventually,
+  group,
+  isFocused,
+  link,
+  openView,
+  pageTest,
+  pick,
+  reach,
+} from "./browser";
 import { assertCheckPasses, contentPath, readContent, startKeel } from "./keel";
 
 const AILMENTS = ["Ailment.Poison", "Ailment.Burning", "Ailment.Paralysis"];
@@ -12,7 +25,9 @@ const startEditor = () => startKeel("edit");
 async function assertScrollIsSaved(page: Page) {
   await page.getByText("Saved scrolls.json.").waitFor();
   const sample = readFileSync("../../../samples/items/content/potions.json", "utf8");
-  const scroll = (JSON.parse(sample) as { id: string }[]).filter(({ id }) => id === "pandoras_scroll");
+  const scroll = (JSON.parse(sample) as { id: string }[]).filter(
+    ({ id }) => id === "pandoras_scroll",
+  );
   assert.deepEqual(JSON.parse(readContent("scrolls.json")), scroll);
   assertCheckPasses();
 }
@@ -104,30 +119,44 @@ function isBeforeFocus(element: Element): boolean {
 }
 
 export function contentTests() {
-  pageTest("Pandora's scroll is built from nothing by clicking", startEditor, buildScrollByClicking);
+  pageTest(
+    "Pandora's scroll is built from nothing by clicking",
+    startEditor,
+    buildScrollByClicking,
+  );
   pageTest("Pandora's scroll is built by keyboard alone", startEditor, buildScrollByKeyboard);
 
-  pageTest("a mistake shows while it is typed, and edits are undone and redone", startEditor, async (page) => {
-    const before = readContent("workshop.json");
-    await link(page, /^ingot/).click();
-    await box(page, "price").selectText();
-    await page.keyboard.type("-12");
-    await group(page, "Sellable 0").getByRole("alert").getByText(/at least .*-12/).waitFor();
-    await page.keyboard.press("Control+z");
-    await eventually(() => box(page, "price").inputValue(), "5");
-    await page.getByText("All content is valid.").waitFor();
+  pageTest(
+    "a mistake shows while it is typed, and edits are undone and redone",
+    startEditor,
+    async (page) => {
+      const before = readContent("workshop.json");
+      await link(page, /^ingot/).click();
+      await box(page, "price").selectText();
+      await page.keyboard.type("-12");
+      await group(page, "Sellable 0")
+        .getByRole("alert")
+        .getByText(/at least .*-12/)
+        .waitFor();
+      await page.keyboard.press("Control+z");
+      await eventually(() => box(page, "price").inputValue(), "5");
+      await page.getByText("All content is valid.").waitFor();
 
-    await enter(box(page, "price"), "8");
-    await button(page, "Remove Craftable 1").click();
-    await group(page, "Craftable 1").waitFor({ state: "detached" });
-    await page.keyboard.press("Control+z");
-    await group(page, "Craftable 1").waitFor();
-    await page.keyboard.press("Control+z");
-    await eventually(() => box(page, "price").inputValue(), "5");
-    await page.keyboard.press("Control+y");
-    await page.keyboard.press("Control+s");
-    await eventually(() => readContent("workshop.json"), before.replace('"price": 5', '"price": 8'));
-  });
+      await enter(box(page, "price"), "8");
+      await button(page, "Remove Craftable 1").click();
+      await group(page, "Craftable 1").waitFor({ state: "detached" });
+      await page.keyboard.press("Control+z");
+      await group(page, "Craftable 1").waitFor();
+      await page.keyboard.press("Control+z");
+      await eventually(() => box(page, "price").inputValue(), "5");
+      await page.keyboard.press("Control+y");
+      await page.keyboard.press("Control+s");
+      await eventually(
+        () => readContent("workshop.json"),
+        before.replace('"price": 5', '"price": 8'),
+      );
+    },
+  );
 
   pageTest("a file that changed on disk is not overwritten", startEditor, async (page) => {
     await link(page, /^ore/).click();

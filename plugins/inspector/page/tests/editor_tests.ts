@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { assertAllIsLabelled, box, button, enter, eventually, group, link, openView, pageTest, pick } from "./browser";
+import {
+  assertAllIsLabelled,
+  box,
+  button,
+  enter,
+  eventually,
+  group,
+  link,
+  openView,
+  pageTest,
+  pick,
+} from "./browser";
 import { startPausedGame } from "./keel";
 
 async function openForge(page: Page): Promise<string> {
@@ -38,10 +49,24 @@ export function editorTests() {
     assert.equal(await box(page, "founded").isEditable(), false);
 
     await eventually(async () => (await keel.ask(`value?target=${target}`)).value, {
-      $type: "Forge", heat: 1500, is_lit: true, serial: 0, metal: "METAL_GOLD", finish: ["FINISH_ETCHED"],
-      motto: 'Strike "now"; ö', sign: { context: "door", source: "Open" }, guild: "Guild.Smiths", smith: "entity:5.1",
-      product: "ingot", neighbour: { $object: target, $type: "Forge" }, blessing: "KeelHeal", moulds: [0, 7], batches: [0, 4],
-      stock: [["nails", 12]], spare: { $type: "Velocity", x: 1.5, y: 0 }, founded: 1890,
+      $type: "Forge",
+      heat: 1500,
+      is_lit: true,
+      serial: 0,
+      metal: "METAL_GOLD",
+      finish: ["FINISH_ETCHED"],
+      motto: 'Strike "now"; ö',
+      sign: { context: "door", source: "Open" },
+      guild: "Guild.Smiths",
+      smith: "entity:5.1",
+      product: "ingot",
+      neighbour: { $object: target, $type: "Forge" },
+      blessing: "KeelHeal",
+      moulds: [0, 7],
+      batches: [0, 4],
+      stock: [["nails", 12]],
+      spare: { $type: "Velocity", x: 1.5, y: 0 },
+      founded: 1890,
     });
     await assertAllIsLabelled(page);
 
@@ -53,24 +78,31 @@ export function editorTests() {
     await eventually(() => box(page, "name").inputValue(), "Ingot");
   });
 
-  pageTest("a field explains itself, refuses, resets, and follows a call", startPausedGame, async (page) => {
-    await openForge(page);
-    const heat = box(page, "heat");
-    await page.getByText("heat", { exact: true }).hover();
-    assert.equal(await page.getByRole("tooltip").innerText(), "In degrees.\nheat: float, min 0, max 1500");
+  pageTest(
+    "a field explains itself, refuses, resets, and follows a call",
+    startPausedGame,
+    async (page) => {
+      await openForge(page);
+      const heat = box(page, "heat");
+      await page.getByText("heat", { exact: true }).hover();
+      assert.equal(
+        await page.getByRole("tooltip").innerText(),
+        "In degrees.\nheat: float, min 0, max 1500",
+      );
 
-    await enter(heat, "9000");
-    assert.match(await page.getByRole("alert").innerText(), /at most .*1500/);
-    await eventually(() => heat.inputValue(), "800");
+      await enter(heat, "9000");
+      assert.match(await page.getByRole("alert").innerText(), /at most .*1500/);
+      await eventually(() => heat.inputValue(), "800");
 
-    await enter(box(page, "degrees"), "50");
-    await button(page, "Call forge_stoke").click();
-    assert.equal(await box(page, "result").inputValue(), "850");
-    await button(page, "Reset heat").click();
-    await eventually(() => heat.inputValue(), "800");
-    assert.match(await page.getByRole("list", { name: "Why it is alive" }).innerText(), /Forge/);
+      await enter(box(page, "degrees"), "50");
+      await button(page, "Call forge_stoke").click();
+      assert.equal(await box(page, "result").inputValue(), "850");
+      await button(page, "Reset heat").click();
+      await eventually(() => heat.inputValue(), "800");
+      assert.match(await page.getByRole("list", { name: "Why it is alive" }).innerText(), /Forge/);
 
-    await openView(page, "Log");
-    await page.getByRole("log").getByText("the forge is <b>hot</b>").waitFor();
-  });
+      await openView(page, "Log");
+      await page.getByRole("log").getByText("the forge is <b>hot</b>").waitFor();
+    },
+  );
 }

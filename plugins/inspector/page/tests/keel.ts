@@ -23,7 +23,8 @@ export function readContent(file: string): string {
 
 function restoreProject() {
   rmSync(contentPath(""), { recursive: true, force: true });
-  for (const source of SOURCES) cpSync(source, project, { recursive: true, preserveTimestamps: true });
+  for (const source of SOURCES)
+    cpSync(source, project, { recursive: true, preserveTimestamps: true });
 }
 
 export function assertCheckPasses() {

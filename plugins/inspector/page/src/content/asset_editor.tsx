@@ -31,7 +31,10 @@ export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Cat
     isContent: true,
     hidesUnwritten,
     problems: ownErrors.map(({ path, cause }) => ({ path: path ?? [], cause })),
-    apply: async (takeEdit, gesture) => query.replace(await post("content/edit", () => ({ file, index, edits: [takeEdit()], gesture }))),
+    apply: async (takeEdit, gesture) =>
+      query.replace(
+        await post("content/edit", () => ({ file, index, edits: [takeEdit()], gesture })),
+      ),
     assetChoices: (base) => assetChoices(assetsOf(catalogue, (type) => isA(type, base))),
     assetLink: (base, id) => {
       const found = findAsset(catalogue, base, id);
@@ -47,14 +50,24 @@ export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Cat
             <header class="view-header">
               <h2>{asset.id ?? "(no id)"}</h2>
               <span class="subtitle">{shortName(asset.type ?? "")}</span>
-              {isA(asset.type, ITEM) && <a href={linkTo("recipes", { item: asset.id ?? "" })}>Recipe graph</a>}
+              {isA(asset.type, ITEM) && (
+                <a href={linkTo("recipes", { item: asset.id ?? "" })}>Recipe graph</a>
+              )}
               <label class="end">
-                <input type="checkbox" checked={hidesUnwritten} onChange={() => setHidesUnwritten(!hidesUnwritten)} />
+                <input
+                  type="checkbox"
+                  checked={hidesUnwritten}
+                  onChange={() => setHidesUnwritten(!hidesUnwritten)}
+                />
                 Hide defaults
               </label>
-              <Button disabled={!asset.writable} onPress={() => void deleteAsset(asset)}>Delete</Button>
+              <Button disabled={!asset.writable} onPress={() => void deleteAsset(asset)}>
+                Delete
+              </Button>
             </header>
-            <div class="scroll padded" ref={root}><AssetFields asset={asset} catalogue={catalogue} /></div>
+            <div class="scroll padded" ref={root}>
+              <AssetFields asset={asset} catalogue={catalogue} />
+            </div>
           </section>
           <FilePanel asset={asset} />
         </EditorContext>
@@ -72,23 +85,48 @@ async function deleteAsset({ file, index, id }: Asset) {
 function AssetFields({ asset, catalogue }: { asset: Asset; catalogue: Catalogue }) {
   const { problems } = useEditor();
   const type = findType(asset.type);
-  if (!type || !asset.value) return <Empty>Its class is unknown. Mend its "$type" in a text editor.</Empty>;
+  if (!type || !asset.value)
+    return <Empty>Its class is unknown. Mend its "$type" in a text editor.</Empty>;
 
   const readonly = !asset.writable;
-  const id: Slot = { label: "id", shape: { kind: "name" }, value: asset.id, path: ["id"], readonly };
-  const parent: Slot = { label: "parent", shape: { kind: "asset", name: type.name }, value: asset.parent, path: ["parent"], readonly };
-  const parents = () => assetsOf(catalogue, (other) => isA(type.name, other)).filter((other) => other.id !== asset.id);
+  const id: Slot = {
+    label: "id",
+    shape: { kind: "name" },
+    value: asset.id,
+    path: ["id"],
+    readonly,
+  };
+  const parent: Slot = {
+    label: "parent",
+    shape: { kind: "asset", name: type.name },
+    value: asset.parent,
+    path: ["parent"],
+    readonly,
+  };
+  const parents = () =>
+    assetsOf(catalogue, (other) => isA(type.name, other)).filter((other) => other.id !== asset.id);
   return (
     <>
       {type.doc && <p class="doc">{type.doc}</p>}
       <Problems problems={problems.filter((problem) => !problem.path.length)} />
-      <Row slot={id} class="changed" tip="Other assets refer to it by this. They do not follow a new id.">
+      <Row
+        slot={id}
+        class="changed"
+        tip="Other assets refer to it by this. They do not follow a new id."
+      >
         <StringControl slot={id} isKey />
       </Row>
-      <Row slot={parent} class={asset.parent ? "changed" : ""} tip="It starts as a copy of this asset.">
+      <Row
+        slot={parent}
+        class={asset.parent ? "changed" : ""}
+        tip="It starts as a copy of this asset."
+      >
         <ReferenceControl slot={parent} chooser={{ choices: () => assetChoices(parents()) }} />
       </Row>
-      <Fields owner={{ value: asset.value, path: [], readonly }} properties={type.properties?.filter(({ name }) => name !== "id") ?? []} />
+      <Fields
+        owner={{ value: asset.value, path: [], readonly }}
+        properties={type.properties?.filter(({ name }) => name !== "id") ?? []}
+      />
     </>
   );
 }
@@ -102,15 +140,37 @@ function FilePanel({ asset }: { asset: Asset }) {
   return (
     <aside class="sidebar right wide stack" aria-label="File" data-region tabIndex={-1}>
       <header class="view-header">
-        <code class="subtitle">{file}:{asset.line}</code>
+        <code class="subtitle">
+          {file}:{asset.line}
+        </code>
         {!asset.writable && <span class="chip">read only</span>}
-        {asset.unsaved && <Button class="end" onPress={discard}>Discard</Button>}
-        {asset.unsaved && errors.length > 0 && <Button onPress={() => void save({ file, force: true })}>Save anyway</Button>}
+        {asset.unsaved && (
+          <Button class="end" onPress={discard}>
+            Discard
+          </Button>
+        )}
+        {asset.unsaved && errors.length > 0 && (
+          <Button onPress={() => void save({ file, force: true })}>Save anyway</Button>
+        )}
       </header>
       <div class="scroll padded">
-        {asset.conflict && <p class="banner" role="alert">This file has changed on disk, so it will not be overwritten. Copy what you need from below, then discard your edits.</p>}
+        {asset.conflict && (
+          <p class="banner" role="alert">
+            This file has changed on disk, so it will not be overwritten. Copy what you need from
+            below, then discard your edits.
+          </p>
+        )}
         <h3>Problems</h3>
-        {errors.length ? <ErrorList errors={errors} onFollow={(error) => { if (isIn(error, asset)) editor.reveal(error.path ?? []); }} /> : <p class="all-good">All content is valid.</p>}
+        {errors.length ? (
+          <ErrorList
+            errors={errors}
+            onFollow={(error) => {
+              if (isIn(error, asset)) editor.reveal(error.path ?? []);
+            }}
+          />
+        ) : (
+          <p class="all-good">All content is valid.</p>
+        )}
         <h3>Source</h3>
         <Source text={asset.source} />
       </div>

@@ -3,7 +3,10 @@ import { isA, shortName } from "../state/reflection";
 import { linkTo } from "../state/route";
 import type { Choice } from "../widgets/picker";
 
-export interface Place { file: string; index: number; }
+export interface Place {
+  file: string;
+  index: number;
+}
 
 export function assetsOf(catalogue: Catalogue, accepts: (type: string) => boolean) {
   return catalogue.files.flatMap(({ file, assets }) =>
@@ -21,5 +24,7 @@ export function linkToAsset({ file, index }: Place): string {
 
 /** The last, since that is the one that overrides. */
 export function findAsset(catalogue: Catalogue, base: string, id: string): Place | undefined {
-  return assetsOf(catalogue, (type) => isA(type, base) || isA(base, type)).findLast((asset) => asset.id?.toLowerCase() === id.toLowerCase());
+  return assetsOf(catalogue, (type) => isA(type, base) || isA(base, type)).findLast(
+    (asset) => asset.id?.toLowerCase() === id.toLowerCase(),
+  );
 }

@@ -22,13 +22,20 @@ function Content({ catalogue }: { catalogue: Catalogue }) {
     <div class="columns">
       <div class="sidebar stack">
         <ViewHeader title="Content">
-          <Button class="end" icon="add" onPress={() => setCreating(true)}>New asset</Button>
+          <Button class="end" icon="add" onPress={() => setCreating(true)}>
+            New asset
+          </Button>
         </ViewHeader>
         <Search label="Search assets" value={search} onSearch={setSearch} />
         <AssetList catalogue={catalogue} search={search} />
       </div>
       {file && index ? (
-        <AssetEditor key={`${file}/${index}`} file={file} index={Number(index)} catalogue={catalogue} />
+        <AssetEditor
+          key={`${file}/${index}`}
+          file={file}
+          index={Number(index)}
+          catalogue={catalogue}
+        />
       ) : (
         <div class="grow scroll padded">
           <Empty>Choose an asset, or make a new one.</Empty>

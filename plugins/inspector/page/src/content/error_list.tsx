@@ -3,7 +3,10 @@ import { Icon } from "../widgets/icon";
 import { linkToAsset } from "./catalogue";
 
 /** Each error links to its asset. `onFollow` hears which one was chosen. */
-export function ErrorList(props: { errors: ContentError[]; onFollow?: (error: ContentError) => void }) {
+export function ErrorList(props: {
+  errors: ContentError[];
+  onFollow?: (error: ContentError) => void;
+}) {
   return (
     <ul class="errors" aria-label="Problems">
       {props.errors.map((error) => {
@@ -12,7 +15,10 @@ export function ErrorList(props: { errors: ContentError[]; onFollow?: (error: Co
         return (
           <li>
             <Icon name="warning" />
-            <a href={link} onClick={() => props.onFollow?.(error)}>{cause}<small>{[file, line].filter(Boolean).join(":")}</small></a>
+            <a href={link} onClick={() => props.onFollow?.(error)}>
+              {cause}
+              <small>{[file, line].filter(Boolean).join(":")}</small>
+            </a>
           </li>
         );
       })}

@@ -12,7 +12,8 @@ export function NewAsset({ catalogue, onClose }: { catalogue: Catalogue; onClose
   const dialog = useRef<HTMLDialogElement>(null);
   const classes = concreteClasses("KeelAsset");
   const writable = catalogue.files.filter((entry) => entry.writable);
-  const neighbour = writable.find(({ file }) => file === route.value.parameters.file) ?? writable[0];
+  const neighbour =
+    writable.find(({ file }) => file === route.value.parameters.file) ?? writable[0];
   const [type, setType] = useState(neighbour?.assets[0]?.type ?? classes[0]?.name ?? "");
   const [refusal, setRefusal] = useState("");
 
@@ -21,7 +22,11 @@ export function NewAsset({ catalogue, onClose }: { catalogue: Catalogue; onClose
   const create = async (form: HTMLFormElement) => {
     const fields = new FormData(form);
     try {
-      const asset = await post("content/create", { type, id: fields.get("id"), file: fields.get("file") });
+      const asset = await post("content/create", {
+        type,
+        id: fields.get("id"),
+        file: fields.get("file"),
+      });
       dialog.current?.close();
       go(linkToAsset(asset));
       void refreshStatus();
@@ -32,18 +37,45 @@ export function NewAsset({ catalogue, onClose }: { catalogue: Catalogue; onClose
 
   return (
     <dialog class="form" ref={dialog} aria-label="New asset" onClose={onClose}>
-      <form onSubmit={(event) => { event.preventDefault(); void create(event.currentTarget); }}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void create(event.currentTarget);
+        }}
+      >
         <h2>New asset</h2>
         <label>
           Class
-          <select aria-label="Class" value={type} onChange={(event) => setType(event.currentTarget.value)}>
-            {classes.map(({ name }) => <option value={name}>{shortName(name)}</option>)}
+          <select
+            aria-label="Class"
+            value={type}
+            onChange={(event) => setType(event.currentTarget.value)}
+          >
+            {classes.map(({ name }) => (
+              <option value={name}>{shortName(name)}</option>
+            ))}
           </select>
         </label>
         <p class="doc">{findType(type)?.doc}</p>
-        <label>Id<input name="id" required autocomplete="off" /></label>
-        <label>File<input name="file" required list="files" autocomplete="off" defaultValue={neighbour?.file ?? "main.json"} /></label>
-        <datalist id="files">{writable.map(({ file }) => <option value={file} />)}</datalist>
+        <label>
+          Id
+          <input name="id" required autocomplete="off" />
+        </label>
+        <label>
+          File
+          <input
+            name="file"
+            required
+            list="files"
+            autocomplete="off"
+            defaultValue={neighbour?.file ?? "main.json"}
+          />
+        </label>
+        <datalist id="files">
+          {writable.map(({ file }) => (
+            <option value={file} />
+          ))}
+        </datalist>
         <Problems problems={refusal ? [{ path: [], cause: refusal }] : []} />
         <footer>
           <Button onPress={() => dialog.current?.close()}>Cancel</Button>

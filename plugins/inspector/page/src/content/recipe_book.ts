@@ -11,21 +11,49 @@ export const ITEM = "KeelItemDefinition";
 const PAGE_SIZE = 1000;
 const MOST_FOR_EACH = 6;
 
-export interface Item extends Place { kind: "item"; key: string; id: string; name: string; tags: string[]; }
+export interface Item extends Place {
+  kind: "item";
+  key: string;
+  id: string;
+  name: string;
+  tags: string[];
+}
 
 /** Any item with a tag. */
-interface Tag { kind: "tag"; key: string; tag: string; }
+interface Tag {
+  kind: "tag";
+  key: string;
+  tag: string;
+}
 
-interface Amount { step: Item | Tag; count: string; }
+interface Amount {
+  step: Item | Tag;
+  count: string;
+}
 
-interface Recipe { kind: "recipe"; key: string; station: string; time: number; inputs: Amount[]; outputs: Amount[]; owner: Item; }
+interface Recipe {
+  kind: "recipe";
+  key: string;
+  station: string;
+  time: number;
+  inputs: Amount[];
+  outputs: Amount[];
+  owner: Item;
+}
 
 /** Stands for what there is no room for. */
-interface Rest { kind: "rest"; key: string; count: number; }
+interface Rest {
+  kind: "rest";
+  key: string;
+  count: number;
+}
 
 export type Step = Item | Tag | Recipe | Rest;
 
-export interface Book { items: Map<string, Item>; recipes: Recipe[]; }
+export interface Book {
+  items: Map<string, Item>;
+  recipes: Recipe[];
+}
 
 export function itemKey(id: string): string {
   return `item ${id.toLowerCase()}`;
@@ -34,7 +62,11 @@ export function itemKey(id: string): string {
 async function loadItems(): Promise<AssetValue[]> {
   const all: AssetValue[] = [];
   for (;;) {
-    const { assets, total } = await get("content/values", { class: ITEM, offset: all.length, limit: PAGE_SIZE });
+    const { assets, total } = await get("content/values", {
+      class: ITEM,
+      offset: all.length,
+      limit: PAGE_SIZE,
+    });
     all.push(...assets);
     if (all.length >= total || !assets.length) return all;
   }
@@ -42,7 +74,15 @@ async function loadItems(): Promise<AssetValue[]> {
 
 function readItem({ id, file, index, value }: AssetValue): Item {
   const name = asText(isObject(value?.name) ? value.name.source : value?.name) || id;
-  return { kind: "item", key: itemKey(id), id, name, tags: asArray(value?.tags).map(asText), file, index };
+  return {
+    kind: "item",
+    key: itemKey(id),
+    id,
+    name,
+    tags: asArray(value?.tags).map(asText),
+    file,
+    index,
+  };
 }
 
 function readAmounts(list: Json | undefined, items: Book["items"]): Amount[] {
@@ -60,12 +100,25 @@ export async function loadBook(): Promise<Book> {
   // An heir repeats its parent's recipes, so equal ones are kept once.
   const recipes = new Map<string, Recipe>();
   for (const asset of assets) {
-    const craftables = asArray(asset.value?.capabilities).map(asObject).filter(({ $type }) => isA(asText($type), "KeelCraftable"));
+    const craftables = asArray(asset.value?.capabilities)
+      .map(asObject)
+      .filter(({ $type }) => isA(asText($type), "KeelCraftable"));
     for (const written of craftables.flatMap(({ recipes }) => asArray(recipes)).map(asObject)) {
-      const [inputs, outputs] = [readAmounts(written.inputs, items), readAmounts(written.outputs, items)];
-      const facts = { station: asText(written.station), time: Number(written.time), inputs, outputs };
-      const key = JSON.stringify(facts, (name, value: Step) => (name === "step" ? value.key : value));
-      if (!recipes.has(key)) recipes.set(key, { kind: "recipe", key, owner: readItem(asset), ...facts });
+      const [inputs, outputs] = [
+        readAmounts(written.inputs, items),
+        readAmounts(written.outputs, items),
+      ];
+      const facts = {
+        station: asText(written.station),
+        time: Number(written.time),
+        inputs,
+        outputs,
+      };
+      const key = JSON.stringify(facts, (name, value: Step) =>
+        name === "step" ? value.key : value,
+      );
+      if (!recipes.has(key))
+        recipes.set(key, { kind: "recipe", key, owner: readItem(asset), ...facts });
     }
   }
   return { items, recipes: [...recipes.values()] };
@@ -73,10 +126,15 @@ export async function loadBook(): Promise<Book> {
 
 function accepts(wanted: Item | Tag, item: Item): boolean {
   if (wanted.kind === "item") return wanted.key === item.key;
-  return item.tags.some((tag) => `${tag}.`.toLowerCase().startsWith(`${wanted.tag}.`.toLowerCase()));
+  return item.tags.some((tag) =>
+    `${tag}.`.toLowerCase().startsWith(`${wanted.tag}.`.toLowerCase()),
+  );
 }
 
-interface Link { step: Step; count?: string; }
+interface Link {
+  step: Step;
+  count?: string;
+}
 
 function recipesWith(book: Book, side: "inputs" | "outputs", item: Item): Link[] {
   return book.recipes.flatMap((recipe) => {
@@ -89,7 +147,9 @@ function sourcesOf(book: Book, step: Step): Link[] {
   if (step.kind === "item") return recipesWith(book, "outputs", step);
   if (step.kind === "recipe") return step.inputs;
   if (step.kind === "rest") return [];
-  return [...book.items.values()].filter((item) => accepts(step, item)).map((item) => ({ step: item }));
+  return [...book.items.values()]
+    .filter((item) => accepts(step, item))
+    .map((item) => ({ step: item }));
 }
 
 function usesOf(book: Book, step: Step): Link[] {

@@ -10,7 +10,9 @@ function classOf(token: string): string {
 export function Source({ text }: { text: string }) {
   return (
     <pre class="source" role="region" aria-label="Source" tabIndex={0}>
-      {text.split(TOKENS).map((piece, index) => (index % 2 ? <span class={classOf(piece)}>{piece}</span> : piece))}
+      {text
+        .split(TOKENS)
+        .map((piece, index) => (index % 2 ? <span class={classOf(piece)}>{piece}</span> : piece))}
     </pre>
   );
 }

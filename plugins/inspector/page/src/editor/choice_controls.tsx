@@ -37,15 +37,10 @@ export function enumChoices(typeName: string): (Choice & { label: string })[] {
   }));
 }
 
-/** Content may spell a value without its prefix. */
-function isSpelling(choice: Choice, written: Json | undefined): boolean {
-  return choice.value === written || choice.label === asText(written).toLowerCase();
-}
-
 export function EnumControl({ slot, typeName }: { slot: Slot; typeName: string }) {
   const set = useSetter(slot);
   const choices = enumChoices(typeName);
-  const chosen = choices.find((choice) => isSpelling(choice, slot.value));
+  const chosen = choices.find((choice) => choice.value === slot.value);
   return (
     <select
       aria-label={slot.label}
@@ -69,7 +64,7 @@ export function FlagsControl({ slot, typeName }: { slot: Slot; typeName: string 
   const set = useSetter(slot);
   const present = asArray(slot.value);
   const toggle = (choice: Choice, isOn: boolean) =>
-    set(isOn ? [...present, choice.value] : present.filter((name) => !isSpelling(choice, name)));
+    set(isOn ? [...present, choice.value] : present.filter((name) => name !== choice.value));
   return (
     <span class="flags" role="group" aria-label={slot.label}>
       {enumChoices(typeName).map((choice) => (
@@ -77,7 +72,7 @@ export function FlagsControl({ slot, typeName }: { slot: Slot; typeName: string 
           <input
             type="checkbox"
             disabled={slot.readonly}
-            checked={present.some((name) => isSpelling(choice, name))}
+            checked={present.includes(choice.value)}
             onChange={(event) => toggle(choice, event.currentTarget.checked)}
           />
           {choice.label}

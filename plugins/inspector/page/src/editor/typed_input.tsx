@@ -70,11 +70,11 @@ export function TypedInput({ slot, text, read, step, waitsForEnter, multiline }:
     } else if (event.key === "Escape" && typing.current) {
       if (isEager) type(typing.current.before);
       void finish();
-    } else if (steps && step && !event.altKey) {
+    } else if (shortcut === "s" || (steps && event.altKey)) {
+      commit(); // Before the save, or before its element moves.
+    } else if (steps && step) {
       event.preventDefault();
       type(step(typingDraft() ?? text, event.shiftKey ? 10 * steps : steps), true);
-    } else if (shortcut === "s") {
-      commit();
     } else if ((shortcut === "z" || shortcut === "y") && typing.current) {
       // Text that was never sent is the browser's to undo.
       if (typing.current.sent) void finish();

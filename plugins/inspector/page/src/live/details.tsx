@@ -34,11 +34,18 @@ export function Details({ target }: { target: string }) {
       <header class="view-header">
         <h2>{type ? shortName(type) : target.startsWith("entity:") ? "Entity" : "Object"}</h2>
         <code class="subtitle">{target}</code>
-        <Button class="end" icon="close" label="Close the details" onPress={() => go(linkHere({ select: undefined }))} />
+        <Button
+          class="end"
+          icon="close"
+          label="Close the details"
+          onPress={() => go(linkHere({ select: undefined }))}
+        />
       </header>
       <div class="scroll padded" ref={root}>
         <EditorContext value={editor}>
-          <Loaded query={query}>{(live) => (live.type ? <ObjectDetails {...live} /> : <EntityDetails {...live} />)}</Loaded>
+          <Loaded query={query}>
+            {(live) => (live.type ? <ObjectDetails {...live} /> : <EntityDetails {...live} />)}
+          </Loaded>
         </EditorContext>
       </div>
     </aside>
@@ -48,21 +55,44 @@ export function Details({ target }: { target: string }) {
 function EntityDetails({ target, value }: LiveValue) {
   const editor = useEditor();
   const absent = () => allTypes().filter((type) => isEntityPart(type) && !(type.name in value));
-  const add = (name: string) => void editor.edit({ op: "set", path: [name], value: {} }, { focus: [name] });
-  const remove = (name: string) => void editor.edit({ op: "remove", path: [name] }, { focus: [], control: ".add" });
+  const add = (name: string) =>
+    void editor.edit({ op: "set", path: [name], value: {} }, { focus: [name] });
+  const remove = (name: string) =>
+    void editor.edit({ op: "remove", path: [name] }, { focus: [], control: ".add" });
   return (
     <>
       {Object.entries(value).map(([name, fragment]) => (
         <ValueRow
           key={name}
           class="card"
-          slot={{ label: shortName(name), shape: { kind: "struct", name }, value: fragment, path: [name], readonly: false }}
-          actions={<Button class="quiet" icon="close" label={`Remove ${shortName(name)}`} onPress={() => remove(name)} />}
+          slot={{
+            label: shortName(name),
+            shape: { kind: "struct", name },
+            value: fragment,
+            path: [name],
+            readonly: false,
+          }}
+          actions={
+            <Button
+              class="quiet"
+              icon="close"
+              label={`Remove ${shortName(name)}`}
+              onPress={() => remove(name)}
+            />
+          }
         />
       ))}
-      <Problems problems={editor.problems.filter((problem) => !(asText(problem.path[0]) in value))} />
+      <Problems
+        problems={editor.problems.filter((problem) => !(asText(problem.path[0]) in value))}
+      />
       <div class="button-row" data-path="">
-        <PickerButton class="add" icon="add" label="Add a fragment or tag" choices={() => absent().map(typeChoice)} onPick={add}>
+        <PickerButton
+          class="add"
+          icon="add"
+          label="Add a fragment or tag"
+          choices={() => absent().map(typeChoice)}
+          onPick={add}
+        >
           Add a fragment or tag
         </PickerButton>
         {AGENT in value && <a href={linkTo("statetree", { agent: target })}>Show its StateTree</a>}
@@ -81,11 +111,15 @@ function ObjectDetails({ target, type: typeName, value }: LiveValue) {
       <Fields owner={{ value, path: [], readonly: false }} properties={type?.properties ?? []} />
       {!type?.properties?.length && <p class="doc">It has no properties.</p>}
       {functions.length > 0 && <h3>Functions</h3>}
-      {functions.map((callee) => <FunctionCall key={callee.name} callee={callee} target={target} />)}
+      {functions.map((callee) => (
+        <FunctionCall key={callee.name} callee={callee} target={target} />
+      ))}
       {!isDefault && (
         <>
           <WhyAlive target={target} />
-          <TargetLink target={`default:${typeName ?? ""}`}>Edit the defaults of its class</TargetLink>
+          <TargetLink target={`default:${typeName ?? ""}`}>
+            Edit the defaults of its class
+          </TargetLink>
         </>
       )}
     </>
@@ -98,8 +132,14 @@ function WhyAlive({ target }: { target: string }) {
   return (
     <>
       <h3>Why it is alive</h3>
-      <ol class="chain" aria-label="Why it is alive">{chain?.map((link) => <li>{link}</li>)}</ol>
-      {chain?.length === 0 && <p class="doc">Nothing refers to it, so the next collection frees it.</p>}
+      <ol class="chain" aria-label="Why it is alive">
+        {chain?.map((link) => (
+          <li>{link}</li>
+        ))}
+      </ol>
+      {chain?.length === 0 && (
+        <p class="doc">Nothing refers to it, so the next collection frees it.</p>
+      )}
     </>
   );
 }

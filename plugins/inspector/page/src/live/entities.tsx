@@ -16,27 +16,43 @@ type Entity = Answers["entities"]["entities"][number];
 function fragmentsToShow(sample: string[]): string[] {
   const asked = listParameter("with").filter((name) => !isTag(name));
   const isKeels = (name: string) => Number(name !== shortName(name));
-  const guessed = sample.filter((name) => !isTag(name)).sort((left, right) => isKeels(left) - isKeels(right));
+  const guessed = sample
+    .filter((name) => !isTag(name))
+    .sort((left, right) => isKeels(left) - isKeels(right));
   return asked.length ? asked : guessed.slice(0, GUESSED_COLUMNS);
 }
 
 export function EntitiesView() {
   const [sample, setSample] = useState<string[]>([]);
   const shown = fragmentsToShow(sample);
-  const query = useLive("entities", { ...filterParameters(), ...pageParameters(), values: shown.join() });
+  const query = useLive("entities", {
+    ...filterParameters(),
+    ...pageParameters(),
+    values: shown.join(),
+  });
   const [first] = query.answer?.entities ?? [];
   useEffect(() => {
     if (first && !shown.some((name) => first.types.includes(name))) setSample(first.types);
   }, [first]);
 
   const columns: Column<Entity>[] = [
-    { title: "Entity", class: "code", cell: ({ target }) => <TargetLink target={target}>{target.replace("entity:", "")}</TargetLink> },
+    {
+      title: "Entity",
+      class: "code",
+      cell: ({ target }) => (
+        <TargetLink target={target}>{target.replace("entity:", "")}</TargetLink>
+      ),
+    },
     ...shown.map((name): Column<Entity> => ({
       title: shortName(name),
       class: "code",
       cell: ({ values }) => <span class="value">{summarize(values?.[name])}</span>,
     })),
-    { title: shown.length ? "Also has" : "Has", class: "wide", cell: ({ types }) => <TypeChips names={types.filter((name) => !shown.includes(name))} /> },
+    {
+      title: shown.length ? "Also has" : "Has",
+      class: "wide",
+      cell: ({ types }) => <TypeChips names={types.filter((name) => !shown.includes(name))} />,
+    },
   ];
   return (
     <>
@@ -47,7 +63,11 @@ export function EntitiesView() {
       <div class="scroll">
         <Loaded query={query}>
           {({ entities, total }) =>
-            entities.length ? <Table label="Entities" rows={entities} columns={columns} /> : <Empty>{total ? "This page is past the last entity." : "No entity matches."}</Empty>
+            entities.length ? (
+              <Table label="Entities" rows={entities} columns={columns} />
+            ) : (
+              <Empty>{total ? "This page is past the last entity." : "No entity matches."}</Empty>
+            )
           }
         </Loaded>
       </div>

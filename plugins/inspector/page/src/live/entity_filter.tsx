@@ -19,11 +19,21 @@ function Terms({ parameter, word }: { parameter: string; word: string }) {
   };
   return (
     <span class={`terms ${parameter}`}>
-      <PickerButton class="add" icon="add" label={`${word} a fragment or tag`} choices={() => unused().map(typeChoice)} onPick={(name) => change([...names, name])}>
+      <PickerButton
+        class="add"
+        icon="add"
+        label={`${word} a fragment or tag`}
+        choices={() => unused().map(typeChoice)}
+        onPick={(name) => change([...names, name])}
+      >
         {word}
       </PickerButton>
       {names.map((name) => (
-        <Button class="term" label={`Stop filtering by ${shortName(name)}`} onPress={(button) => remove(name, button)}>
+        <Button
+          class="term"
+          label={`Stop filtering by ${shortName(name)}`}
+          onPress={(button) => remove(name, button)}
+        >
           {shortName(name)}
           <Icon name="close" />
         </Button>

@@ -38,12 +38,25 @@ export function FunctionCall({ callee, target }: { callee: ReflectedFunction; ta
 
   return (
     <div class="function" role="group" aria-label={name} ref={root}>
-      <Button icon="play" label={`Call ${name}`} onPress={() => void call()}>{name}</Button>
+      <Button icon="play" label={`Call ${name}`} onPress={() => void call()}>
+        {name}
+      </Button>
       {callee.doc && <p class="doc">{callee.doc}</p>}
       <EditorContext value={editor}>
-        <Fields owner={{ value: shown, path: [], readonly: false }} properties={callee.parameters} />
+        <Fields
+          owner={{ value: shown, path: [], readonly: false }}
+          properties={callee.parameters}
+        />
         {outcome && callee.result && (
-          <ValueRow slot={{ label: "result", shape: callee.result, value: outcome.result, path: ["$result"], readonly: true }} />
+          <ValueRow
+            slot={{
+              label: "result",
+              shape: callee.result,
+              value: outcome.result,
+              path: ["$result"],
+              readonly: true,
+            }}
+          />
         )}
       </EditorContext>
     </div>

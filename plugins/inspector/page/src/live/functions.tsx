@@ -14,7 +14,11 @@ export function FunctionsView() {
         <span class="subtitle">A class's functions are in the details of its objects.</span>
       </ViewHeader>
       <div class="scroll padded">
-        <div class="function-grid">{functions.map((callee) => <FunctionCall key={callee.name} callee={callee} />)}</div>
+        <div class="function-grid">
+          {functions.map((callee) => (
+            <FunctionCall key={callee.name} callee={callee} />
+          ))}
+        </div>
         {!functions.length && <Empty>There are none.</Empty>}
       </div>
     </>

@@ -25,7 +25,9 @@ export function LogView() {
     return known.current;
   };
   const all = useQuery("log", askForMore, { stamp: logStamp }).answer ?? [];
-  const lines = all.filter((line) => LEVELS.indexOf(line.level) >= level && includesText(line.text, search));
+  const lines = all.filter(
+    (line) => LEVELS.indexOf(line.level) >= level && includesText(line.text, search),
+  );
 
   useLayoutEffect(() => {
     if (isFollowing.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
@@ -35,14 +37,35 @@ export function LogView() {
     <>
       <ViewHeader title="Log">
         <Search label="Search the log" value={search} onSearch={setSearch} />
-        <select aria-label="Lowest level" value={level} onChange={(event) => setLevel(Number(event.currentTarget.value))}>
-          {LEVELS.map((name, index) => <option value={index}>{name} and above</option>)}
+        <select
+          aria-label="Lowest level"
+          value={level}
+          onChange={(event) => setLevel(Number(event.currentTarget.value))}
+        >
+          {LEVELS.map((name, index) => (
+            <option value={index}>{name} and above</option>
+          ))}
         </select>
       </ViewHeader>
-      <div class="scroll log" role="log" aria-label="Log" tabIndex={0} ref={scroller}
-        onScroll={({ currentTarget: box }) => (isFollowing.current = box.scrollTop + box.clientHeight > box.scrollHeight - 8)}>
-        {lines.map((line) => <p key={line.number} class={line.level}><small>{line.number}</small>{line.text}</p>)}
-        {!lines.length && <Empty>{all.length ? "No line matches." : "Nothing has been logged."}</Empty>}
+      <div
+        class="scroll log"
+        role="log"
+        aria-label="Log"
+        tabIndex={0}
+        ref={scroller}
+        onScroll={({ currentTarget: box }) =>
+          (isFollowing.current = box.scrollTop + box.clientHeight > box.scrollHeight - 8)
+        }
+      >
+        {lines.map((line) => (
+          <p key={line.number} class={line.level}>
+            <small>{line.number}</small>
+            {line.text}
+          </p>
+        ))}
+        {!lines.length && (
+          <Empty>{all.length ? "No line matches." : "Nothing has been logged."}</Empty>
+        )}
       </div>
     </>
   );

@@ -12,7 +12,17 @@ import { theme } from "../state/theme";
 import { Button } from "../widgets/button";
 import { Loaded, ViewHeader } from "../widgets/layout";
 import { EntityFilter, filterParameters } from "./entity_filter";
-import { type Camera, cameraFitting, COLOR_COUNT, decodePoints, drawMap, type Point, type Size, toWorld, zoomed } from "./map_drawing";
+import {
+  type Camera,
+  cameraFitting,
+  COLOR_COUNT,
+  decodePoints,
+  drawMap,
+  type Point,
+  type Size,
+  toWorld,
+  zoomed,
+} from "./map_drawing";
 
 const MOST_POINTS = 10_000;
 const PICK_PIXELS = 24;
@@ -33,7 +43,10 @@ export function MapView() {
   const filter = filterParameters();
   const { select } = route.value.parameters;
   const ask = async () => {
-    const [map, selected] = await Promise.all([get("map", { ...filter, limit: MOST_POINTS }), positionOf(select)]);
+    const [map, selected] = await Promise.all([
+      get("map", { ...filter, limit: MOST_POINTS }),
+      positionOf(select),
+    ]);
     return { ...map, selected };
   };
   const query = useQuery(JSON.stringify([filter, select]), ask, { stamp: gameStamp, rest: 200 });
@@ -65,7 +78,11 @@ function useColors(groups: Sample["groups"]): number[] {
 function useSize(element: { current: HTMLElement | null }): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
-    const measure = () => setSize({ width: element.current?.clientWidth ?? 0, height: element.current?.clientHeight ?? 0 });
+    const measure = () =>
+      setSize({
+        width: element.current?.clientWidth ?? 0,
+        height: element.current?.clientHeight ?? 0,
+      });
     const observer = new ResizeObserver(measure);
     if (element.current) observer.observe(element.current);
     measure();
@@ -89,11 +106,14 @@ function MapCanvas({ sample }: { sample: Sample }) {
 
   const pick = ({ x, y }: Point, pixels: number) =>
     get("pick", { ...filterParameters(), x, y, radius: pixels / camera.scale }).then(
-      ({ target }) => (target ? go(linkHere({ select: target })) : announce("No entity is near there.")),
+      ({ target }) =>
+        target ? go(linkHere({ select: target })) : announce("No entity is near there."),
       (error: unknown) => announce(causeOf(error), true),
     );
-  const pointAt = (event: MouseEvent) => toWorld({ x: event.offsetX, y: event.offsetY }, camera, size);
-  const pan = (from: Camera, x: number, y: number) => setCamera({ ...from, x: from.x + x / from.scale, y: from.y + y / from.scale });
+  const pointAt = (event: MouseEvent) =>
+    toWorld({ x: event.offsetX, y: event.offsetY }, camera, size);
+  const pan = (from: Camera, x: number, y: number) =>
+    setCamera({ ...from, x: from.x + x / from.scale, y: from.y + y / from.scale });
 
   const onPointerDown = (event: PointerEvent) => {
     canvas.current?.setPointerCapture(event.pointerId);
@@ -131,9 +151,14 @@ function MapCanvas({ sample }: { sample: Sample }) {
 
   return (
     <div class="map">
-      <canvas ref={canvas} tabIndex={0} role="application" aria-label="Map"
+      <canvas
+        ref={canvas}
+        tabIndex={0}
+        role="application"
+        aria-label="Map"
         aria-description="Arrows pan, plus and minus zoom, 0 fits all, and Enter selects the entity nearest to the middle."
-        {...{ onPointerDown, onPointerMove, onPointerUp, onWheel, onKeyDown }} />
+        {...{ onPointerDown, onPointerMove, onPointerUp, onWheel, onKeyDown }}
+      />
       <span class="crosshair" />
       <Legend groups={sample.groups} colors={colors} />
       <div class="overlay zoom">
@@ -148,7 +173,9 @@ function MapCanvas({ sample }: { sample: Sample }) {
 /** Names each of the largest groups by the types that set it apart. */
 function Legend({ groups, colors }: { groups: Sample["groups"]; colors: number[] }) {
   const isOwn = (name: string) => !groups.every((group) => group.types.includes(name));
-  const entries = groups.map((group, index) => ({ ...group, color: colors[index] ?? 0 })).sort((left, right) => right.count - left.count);
+  const entries = groups
+    .map((group, index) => ({ ...group, color: colors[index] ?? 0 }))
+    .sort((left, right) => right.count - left.count);
   return (
     <ul class="overlay legend" aria-label="Legend">
       {entries.slice(0, COLOR_COUNT).map(({ types, count, color }) => (

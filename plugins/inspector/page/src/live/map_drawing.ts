@@ -1,11 +1,19 @@
 import type { Answers, Bounds } from "../api/answers";
 
-export interface Point { x: number; y: number; }
+export interface Point {
+  x: number;
+  y: number;
+}
 
 /** The world's point in the middle of the canvas, and pixels for each unit. */
-export interface Camera extends Point { scale: number; }
+export interface Camera extends Point {
+  scale: number;
+}
 
-export interface Size { width: number; height: number; }
+export interface Size {
+  width: number;
+  height: number;
+}
 
 export interface Scene {
   groups: Answers["map"]["groups"];
@@ -46,7 +54,11 @@ export function toWorld(pixel: Point, camera: Camera, { width, height }: Size): 
 export function zoomed(camera: Camera, factor: number, pivot: Point = camera): Camera {
   const scale = Math.min(1e5, Math.max(1e-5, camera.scale * factor));
   const shrink = camera.scale / scale;
-  return { x: pivot.x + (camera.x - pivot.x) * shrink, y: pivot.y + (camera.y - pivot.y) * shrink, scale };
+  return {
+    x: pivot.x + (camera.x - pivot.x) * shrink,
+    y: pivot.y + (camera.y - pivot.y) * shrink,
+    scale,
+  };
 }
 
 interface Painter extends Size {
@@ -75,7 +87,10 @@ function drawGrid({ context, corner, scale, width, height, themed }: Painter) {
   for (const { pixel, label } of rows) context.fillText(label, 4, pixel - 4);
 }
 
-function drawPoints({ context, corner, scale, themed }: Painter, { groups, points, colors }: Scene) {
+function drawPoints(
+  { context, corner, scale, themed }: Painter,
+  { groups, points, colors }: Scene,
+) {
   const size = Math.min(8, Math.max(points.length > 4000 ? 2.5 : 5, scale / 2));
   let next = 0;
   groups.forEach((group, index) => {

@@ -24,33 +24,60 @@ export function ModulesView() {
 function Modules({ modules, plugins }: Answers["modules"]) {
   const versionOf = (plugin: string) => plugins.find(({ name }) => name === plugin)?.version ?? "";
   return (
-    <Table label="Modules" rows={modules}
+    <Table
+      label="Modules"
+      rows={modules}
       columns={[
-        { title: "Module", cell: ({ name }) => <a href={linkHere({ module: name, type: undefined })} aria-current={name === route.value.parameters.module}>{name}</a> },
+        {
+          title: "Module",
+          cell: ({ name }) => (
+            <a
+              href={linkHere({ module: name, type: undefined })}
+              aria-current={name === route.value.parameters.module}
+            >
+              {name}
+            </a>
+          ),
+        },
         { title: "Plugin", cell: ({ plugin }) => plugin && `${plugin} ${versionOf(plugin)}` },
-        { title: "State", cell: ({ loaded }) => <span class={loaded ? "chip good" : "chip"}>{loaded ? "loaded" : "not loaded"}</span> },
+        {
+          title: "State",
+          cell: ({ loaded }) => (
+            <span class={loaded ? "chip good" : "chip"}>{loaded ? "loaded" : "not loaded"}</span>
+          ),
+        },
         { title: "Types", class: "number", cell: (row) => formatCount(row.types) },
         { title: "Depends on", class: "wide", cell: (row) => row.depends.join(", ") },
-      ]} />
+      ]}
+    />
   );
 }
 
 function Types({ module, firstSearch }: { module?: string; firstSearch: string }) {
   const [search, setSearch] = useState(firstSearch);
-  const types = allTypes().filter((type) => (!module || type.module === module) && includesText(type.name, search));
+  const types = allTypes().filter(
+    (type) => (!module || type.module === module) && includesText(type.name, search),
+  );
   return (
     <>
       <header class="section-header">
         <h2>{module ? `Types of ${module}` : "All types"}</h2>
         <Search label="Search types" value={search} onSearch={setSearch} />
       </header>
-      <Table label="Types" rows={types}
+      <Table
+        label="Types"
+        rows={types}
         columns={[
-          { title: "Type", cell: ({ name, kind }) => (kind === "class" ? <TargetLink target={`default:${name}`}>{name}</TargetLink> : name) },
+          {
+            title: "Type",
+            cell: ({ name, kind }) =>
+              kind === "class" ? <TargetLink target={`default:${name}`}>{name}</TargetLink> : name,
+          },
           { title: "Kind", class: "muted", cell: (type) => [type.kind, ...type.flags].join(", ") },
           { title: "Size", class: "number", cell: (type) => formatBytes(type.size) },
           { title: "About", class: "wide", cell: (type) => <span class="about">{type.doc}</span> },
-        ]} />
+        ]}
+      />
     </>
   );
 }

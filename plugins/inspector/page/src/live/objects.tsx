@@ -9,16 +9,28 @@ import { type Column, pageParameters, Pager, Table } from "../widgets/table";
 
 type ObjectColumn = Column<{ target: string; type: string; outer: string | null }>;
 
-const CLASS: ObjectColumn = { title: "Class", cell: (row) => <TargetLink target={row.target}>{shortName(row.type)}</TargetLink> };
+const CLASS: ObjectColumn = {
+  title: "Class",
+  cell: (row) => <TargetLink target={row.target}>{shortName(row.type)}</TargetLink>,
+};
 const OBJECT: ObjectColumn = { title: "Object", class: "code", cell: (row) => row.target };
-const OUTER: ObjectColumn = { title: "Outer", class: "code", cell: (row) => row.outer && <TargetLink target={row.outer} /> };
-const ABOUT: ObjectColumn = { title: "About", class: "wide", cell: (row) => <span class="about">{findType(row.type)?.doc}</span> };
+const OUTER: ObjectColumn = {
+  title: "Outer",
+  class: "code",
+  cell: (row) => row.outer && <TargetLink target={row.outer} />,
+};
+const ABOUT: ObjectColumn = {
+  title: "About",
+  class: "wide",
+  cell: (row) => <span class="about">{findType(row.type)?.doc}</span>,
+};
 
 export function ObjectsView() {
   const chosen = route.value.parameters.class;
   const query = useLive("objects", { class: chosen, ...pageParameters() }, 1000);
   const classChoices = () => {
-    const countOf = (name: string) => query.answer?.classes.find((other) => other.name === name)?.count ?? 0;
+    const countOf = (name: string) =>
+      query.answer?.classes.find((other) => other.name === name)?.count ?? 0;
     const classes = allTypes()
       .filter((type) => type.kind === "class")
       .map((type) => ({ ...typeChoice(type), count: countOf(type.name) }))
@@ -29,7 +41,11 @@ export function ObjectsView() {
   return (
     <>
       <ViewHeader title="Objects">
-        <PickerButton label="Filter by class" choices={classChoices} onPick={(name) => go(linkHere({ class: name, page: undefined }))}>
+        <PickerButton
+          label="Filter by class"
+          choices={classChoices}
+          onPick={(name) => go(linkHere({ class: name, page: undefined }))}
+        >
           {chosen ? shortName(chosen) : "All classes"}
           <Icon name="expand" />
         </PickerButton>
@@ -37,7 +53,13 @@ export function ObjectsView() {
       </ViewHeader>
       <div class="scroll">
         <Loaded query={query}>
-          {({ objects }) => <Table label="Objects" rows={objects} columns={[CLASS, { title: "Id", cell: (row) => row.id }, OBJECT, OUTER, ABOUT]} />}
+          {({ objects }) => (
+            <Table
+              label="Objects"
+              rows={objects}
+              columns={[CLASS, { title: "Id", cell: (row) => row.id }, OBJECT, OUTER, ABOUT]}
+            />
+          )}
         </Loaded>
       </div>
     </>
@@ -51,7 +73,18 @@ export function SubsystemsView() {
       <ViewHeader title="Subsystems" />
       <div class="scroll">
         <Loaded query={query}>
-          {({ subsystems }) => <Table label="Subsystems" rows={subsystems} columns={[CLASS, { title: "Lifetime", cell: (row) => formatWords(row.lifetime) }, OUTER, ABOUT]} />}
+          {({ subsystems }) => (
+            <Table
+              label="Subsystems"
+              rows={subsystems}
+              columns={[
+                CLASS,
+                { title: "Lifetime", cell: (row) => formatWords(row.lifetime) },
+                OUTER,
+                ABOUT,
+              ]}
+            />
+          )}
         </Loaded>
       </div>
     </>

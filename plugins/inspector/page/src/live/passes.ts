@@ -3,7 +3,12 @@ import type { Processor } from "../api/answers";
 import type { GraphEdge } from "../widgets/graph";
 
 /** Processors that are fused into one walk over the entities. */
-export interface Pass { id: string; stage: number; milliseconds: number | null; processors: Processor[]; }
+export interface Pass {
+  id: string;
+  stage: number;
+  milliseconds: number | null;
+  processors: Processor[];
+}
 
 export function passesOf(processors: Processor[]): Pass[] {
   const passes = new Map<number, Pass>();
@@ -24,7 +29,9 @@ function sharesData(earlier: Processor, later: Processor): boolean {
 }
 
 function isOrdered(earlier: Processor, later: Processor): boolean {
-  return later.after.some((name) => name === earlier.name || `${earlier.group}.`.startsWith(`${name}.`));
+  return later.after.some(
+    (name) => name === earlier.name || `${earlier.group}.`.startsWith(`${name}.`),
+  );
 }
 
 /** What each pass waits for, without the arrows that others imply. Dashed ones share no data. */
@@ -35,7 +42,9 @@ export function dependenciesOf(passes: Pass[]): GraphEdge[] {
     const reached = new Set<Pass>();
     for (const earlier of passes.filter((pass) => pass.stage < later.stage).reverse()) {
       const holds = (relation: typeof sharesData) =>
-        earlier.processors.some((first) => later.processors.some((second) => relation(first, second)));
+        earlier.processors.some((first) =>
+          later.processors.some((second) => relation(first, second)),
+        );
       if (reached.has(earlier) || !(holds(sharesData) || holds(isOrdered))) continue;
       edges.push({ from: earlier.id, to: later.id, dashed: !holds(sharesData) });
       for (const pass of [earlier, ...(ancestors.get(earlier) ?? [])]) reached.add(pass);

@@ -10,19 +10,33 @@ const NODE_WIDTH = 192;
 const NODE_FRAME_HEIGHT = 48;
 const LINE_HEIGHT = 20;
 
-const NAME: Column<Processor> = { title: "Name", cell: ({ name, target }) => (target ? <TargetLink target={target}>{name}</TargetLink> : name) };
+const NAME: Column<Processor> = {
+  title: "Name",
+  cell: ({ name, target }) => (target ? <TargetLink target={target}>{name}</TargetLink> : name),
+};
 const READS: Column<Processor> = { title: "Reads", cell: (row) => <TypeChips names={row.reads} /> };
-const WRITES: Column<Processor> = { title: "Writes", cell: (row) => <TypeChips names={row.writes} /> };
-const REASONS: Column<Processor> = { title: "When and why", class: "wide", cell: (row) => <span class="reasons">{reasonsOf(row)}</span> };
+const WRITES: Column<Processor> = {
+  title: "Writes",
+  cell: (row) => <TypeChips names={row.writes} />,
+};
+const REASONS: Column<Processor> = {
+  title: "When and why",
+  class: "wide",
+  cell: (row) => <span class="reasons">{reasonsOf(row)}</span>,
+};
 
 export function ProcessorsView() {
   const query = useLive("schedule", {}, 700);
   return (
     <>
       <ViewHeader title="Processors">
-        <span class="subtitle">A box is one pass over the entities. Those in a column run side by side.</span>
+        <span class="subtitle">
+          A box is one pass over the entities. Those in a column run side by side.
+        </span>
       </ViewHeader>
-      <div class="scroll"><Loaded query={query}>{(schedule) => <Schedule {...schedule} />}</Loaded></div>
+      <div class="scroll">
+        <Loaded query={query}>{(schedule) => <Schedule {...schedule} />}</Loaded>
+      </div>
     </>
   );
 }
@@ -33,13 +47,28 @@ function Schedule({ processors: all, timings }: Answers["schedule"]) {
   const slowest = Math.max(...processors.map((processor) => processor.pass_ms ?? 0));
   return (
     <>
-      <Tiles figures={{ Frame: formatMilliseconds(timings?.frame_ms), Commands: formatMilliseconds(timings?.commands_ms), Processors: formatCount(processors.length), Observers: formatCount(all.length - processors.length) }} />
+      <Tiles
+        figures={{
+          Frame: formatMilliseconds(timings?.frame_ms),
+          Commands: formatMilliseconds(timings?.commands_ms),
+          Processors: formatCount(processors.length),
+          Observers: formatCount(all.length - processors.length),
+        }}
+      />
       {phases.map((phase) => {
         const passes = passesOf(processors.filter((processor) => processor.phase === phase));
         return (
           <section class="phase">
-            <h2>{formatWords(phase)}<small>{formatMilliseconds(timings?.phases[phase])}</small></h2>
-            <Graph label={formatWords(phase)} nodeWidth={NODE_WIDTH} nodes={passes.map((pass) => passNode(pass, slowest))} edges={dependenciesOf(passes)} />
+            <h2>
+              {formatWords(phase)}
+              <small>{formatMilliseconds(timings?.phases[phase])}</small>
+            </h2>
+            <Graph
+              label={formatWords(phase)}
+              nodeWidth={NODE_WIDTH}
+              nodes={passes.map((pass) => passNode(pass, slowest))}
+              edges={dependenciesOf(passes)}
+            />
           </section>
         );
       })}
@@ -55,7 +84,9 @@ function reasonsOf(processor: Processor): string {
     "New pass": processor.why_new_pass,
     "New stage": processor.why_new_stage,
   };
-  return Object.entries(reasons).flatMap(([what, why]) => (why ? [`${what}: ${why}`] : [])).join("\n");
+  return Object.entries(reasons)
+    .flatMap(([what, why]) => (why ? [`${what}: ${why}`] : []))
+    .join("\n");
 }
 
 function passNode({ id, stage, milliseconds, processors }: Pass, slowest: number): GraphNode {
@@ -66,8 +97,16 @@ function passNode({ id, stage, milliseconds, processors }: Pass, slowest: number
         <b>{formatMilliseconds(milliseconds)}</b>
       </header>
       <Bar share={(milliseconds ?? 0) / slowest} />
-      {processors.map((processor) => <p data-tip={processor.name}>{NAME.cell(processor)}</p>)}
+      {processors.map((processor) => (
+        <p data-tip={processor.name}>{NAME.cell(processor)}</p>
+      ))}
     </>
   );
-  return { id, column: stage, height: NODE_FRAME_HEIGHT + LINE_HEIGHT * processors.length, class: "pass", content };
+  return {
+    id,
+    column: stage,
+    height: NODE_FRAME_HEIGHT + LINE_HEIGHT * processors.length,
+    class: "pass",
+    content,
+  };
 }

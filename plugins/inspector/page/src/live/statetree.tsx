@@ -23,16 +23,37 @@ export function StateTreeView() {
 
   return (
     <>
-      <ViewHeader title="StateTree">{query.answer && <Pager total={query.answer.total} />}</ViewHeader>
+      <ViewHeader title="StateTree">
+        {query.answer && <Pager total={query.answer.total} />}
+      </ViewHeader>
       <div class="columns">
         <div class="sidebar narrow scroll">
-          <Table label="Agents" rows={query.answer?.entities ?? []}
+          <Table
+            label="Agents"
+            rows={query.answer?.entities ?? []}
             columns={[
-              { title: "Agent", class: "code", cell: ({ target }) => <a href={linkHere({ agent: target })} aria-current={target === agent}>{target.replace("entity:", "")}</a> },
-              { title: "State", class: "wide", cell: ({ values }) => asText(asObject(values?.[AGENT]).state) },
-            ]} />
+              {
+                title: "Agent",
+                class: "code",
+                cell: ({ target }) => (
+                  <a href={linkHere({ agent: target })} aria-current={target === agent}>
+                    {target.replace("entity:", "")}
+                  </a>
+                ),
+              },
+              {
+                title: "State",
+                class: "wide",
+                cell: ({ values }) => asText(asObject(values?.[AGENT]).state),
+              },
+            ]}
+          />
         </div>
-        {agent ? <Agent key={agent} entity={agent} /> : query.answer && <Empty>No entity runs a tree.</Empty>}
+        {agent ? (
+          <Agent key={agent} entity={agent} />
+        ) : (
+          query.answer && <Empty>No entity runs a tree.</Empty>
+        )}
       </div>
     </>
   );
@@ -54,7 +75,9 @@ function Report({ entity, report }: { entity: string; report: JsonObject }) {
     <>
       <section class="scroll padded grow" aria-label="States">
         <header class="agent-header">
-          <h2><TargetLink target={`asset:KeelStateTree:${tree}`}>{tree}</TargetLink></h2>
+          <h2>
+            <TargetLink target={`asset:KeelStateTree:${tree}`}>{tree}</TargetLink>
+          </h2>
           <TargetLink target={entity} />
           <span class="chip good">{enumWord("KeelTreeStatus", report.status)}</span>
           {report.asleep && <span class="chip">asleep</span>}
@@ -67,7 +90,9 @@ function Report({ entity, report }: { entity: string; report: JsonObject }) {
           {transitions.map(({ time, from, to, why }) => (
             <li>
               <small>{Number(time).toFixed(2)} s</small>
-              <b>{asText(from) || "start"} → {asText(to) || "end"}</b>
+              <b>
+                {asText(from) || "start"} → {asText(to) || "end"}
+              </b>
               <p>{asText(why)}</p>
             </li>
           ))}

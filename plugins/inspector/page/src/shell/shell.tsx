@@ -17,19 +17,33 @@ const isReady = computed(() => status.value !== null);
 /** The selection and the filter go along from one view of the world to another. */
 function linkOf({ name, section }: View): string {
   const staysInWorld = section === "World" && currentView.value?.section === "World";
-  return linkTo(name, staysInWorld ? { ...filterParameters(), select: route.value.parameters.select } : {});
+  return linkTo(
+    name,
+    staysInWorld ? { ...filterParameters(), select: route.value.parameters.select } : {},
+  );
 }
 
 function Navigation() {
   const sections = [...new Set(offeredViews.value.map((view) => view.section))];
   return (
-    <nav class="navigation link-list" aria-label="Views" data-region tabIndex={-1} {...rovingLinks("a")}>
+    <nav
+      class="navigation link-list"
+      aria-label="Views"
+      data-region
+      tabIndex={-1}
+      {...rovingLinks("a")}
+    >
       {sections.map((section) => (
         <section>
           <h3>{section}</h3>
-          {offeredViews.value.filter((view) => view.section === section).map((view) => (
-            <a href={linkOf(view)} aria-current={view === currentView.value}><Icon name={view.name} /><span>{view.title}</span></a>
-          ))}
+          {offeredViews.value
+            .filter((view) => view.section === section)
+            .map((view) => (
+              <a href={linkOf(view)} aria-current={view === currentView.value}>
+                <Icon name={view.name} />
+                <span>{view.title}</span>
+              </a>
+            ))}
         </section>
       ))}
     </nav>
@@ -43,7 +57,9 @@ function Notices() {
       {notice.value && (
         <p class={notice.value.isError ? "error" : ""}>
           {notice.value.text}
-          {notice.value.isError && <Button icon="close" label="Dismiss" onPress={() => (notice.value = null)} />}
+          {notice.value.isError && (
+            <Button icon="close" label="Dismiss" onPress={() => (notice.value = null)} />
+          )}
         </p>
       )}
     </div>
@@ -59,7 +75,9 @@ export function Shell() {
       {isReady.value && view && (
         <div class="columns">
           <Navigation />
-          <main class="grow stack" data-region tabIndex={-1}><view.Body /></main>
+          <main class="grow stack" data-region tabIndex={-1}>
+            <view.Body />
+          </main>
           {select && <Details key={select} target={select} />}
         </div>
       )}

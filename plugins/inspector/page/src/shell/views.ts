@@ -42,6 +42,12 @@ const VIEWS: View[] = [
   { section: "Engine", name: "log", title: "Log", Body: LogView },
 ];
 
-export const offeredViews = computed(() => VIEWS.filter((view) => (hasWorld.value || view.section !== "World") && (!view.needs || findType(view.needs))));
+export const offeredViews = computed(() =>
+  VIEWS.filter(
+    (view) => (hasWorld.value || view.section !== "World") && (!view.needs || findType(view.needs)),
+  ),
+);
 
-export const currentView = computed(() => offeredViews.value.find((view) => view.name === route.value.view) ?? offeredViews.value[0]);
+export const currentView = computed(
+  () => offeredViews.value.find((view) => view.name === route.value.view) ?? offeredViews.value[0],
+);
