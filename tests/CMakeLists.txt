@@ -43,8 +43,15 @@ keel_add_module(representation_plugin NAME representation UNITY on
   FOLDER "${KEEL_PLUGINS}/representation/source/representation")
 keel_enable_warnings(representation_plugin)
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_ITEM folders project)
+list(APPEND folders project) # It takes over the plugins that the others have built.
+if(KEEL_SANITIZE MATCHES thread)
+  # These start no threads, or none that the others do not; MPI's own are beyond the sanitizer.
+  list(REMOVE_ITEM folders benchmarks cluster fuzz header_tool headers items keel network project
+       samples serial speech viewer)
+endif()
 foreach(folder IN LISTS folders)
-  cmake_path(GET folder PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()

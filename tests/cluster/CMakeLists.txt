@@ -1,8 +1,3 @@
-# MPI's own threads and shared memory are beyond ThreadSanitizer.
-if(KEEL_SANITIZE MATCHES thread)
-  return()
-endif()
-
 find_package(MPI REQUIRED COMPONENTS C)
 set(plugin "${KEEL_PLUGINS}/cluster/source/cluster")
 keel_add_module(cluster_plugin NAME cluster FOLDER "${plugin}" LIBRARIES MPI::MPI_C)

@@ -1,6 +1,9 @@
-foreach(name install docs layers)
-  keel_add_test(${name} LIBRARIES keel_test_command)
-endforeach()
+# These spend their time in CMake and the compiler, so the sanitized builds leave them out.
+if(NOT KEEL_SANITIZE)
+  foreach(name install docs layers)
+    keel_add_test(${name} LIBRARIES keel_test_command)
+  endforeach()
+endif()
 
 # The target keel_projects holds all that is otherwise built only as a user's project to Keel's own
 # warnings, and puts it in the compilation database for clang-tidy.
@@ -30,8 +33,10 @@ endfunction()
 
 file(GLOB plugin_folders CONFIGURE_DEPENDS "${KEEL_PLUGINS}/*/source/*")
 foreach(folder IN LISTS plugin_folders)
-  keel_add_project_module("${folder}" plugin ${plugins})
-  list(APPEND plugins ${plugin})
+  cmake_path(GET folder FILENAME name)
+  keel_enable_warnings(${name}_plugin)
+  add_dependencies(keel_projects ${name}_plugin)
+  list(APPEND plugins ${name}_plugin)
 endforeach()
 set(speech_plugins "${PROJECT_SOURCE_DIR}/samples/speech/plugins")
 keel_add_project_module("${speech_plugins}/speech/source/speech" speech)
