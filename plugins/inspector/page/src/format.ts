@@ -51,7 +51,10 @@ export function summarize(value: Json | undefined): string {
   if (value.$object) return asText(value.$object);
   const written = Array.isArray(value.$written) ? value.$written : undefined;
   return Object.entries(value)
-    .filter(([key, field]) => !key.startsWith("$") && (written?.includes(key) ?? !isBlank(field)))
+    .filter(
+      ([key, field]) =>
+        field !== undefined && !key.startsWith("$") && (written?.includes(key) ?? !isBlank(field)),
+    )
     .slice(0, SUMMARY_PARTS)
     .map(([key, field]) => `${key} ${summarizeInner(field)}`)
     .join(", ");

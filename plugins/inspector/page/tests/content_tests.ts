@@ -158,6 +158,40 @@ export function contentTests() {
     },
   );
 
+  pageTest(
+    "a config overrides what it inherits, and a tree gains a state",
+    startEditor,
+    async (page) => {
+      const [configs, trees] = [readContent("main.json"), readContent("workshop.json")];
+      await link(page, /^runner/).click();
+      await enter(box(group(page, /^Health/), "value"), "40");
+      await button(page, "Reset value").waitFor();
+
+      await link(page, "smith StateTree").click();
+      await button(page, "Duplicate children 0").click();
+      const copy = group(page, "children 1");
+      await enter(box(copy, "name").first(), "Yawn");
+      await enter(box(copy, "seconds"), "2");
+      await button(page, "Move children 1 up").click();
+      await eventually(() => box(group(page, "children 0"), "seconds").inputValue(), "2");
+      assert.equal(await button(page, "children 1").getAttribute("aria-expanded"), "false");
+
+      await page.keyboard.press("Control+s");
+      await page.getByText(/^Saved/).waitFor();
+      const squeezed = (text: string) => text.replace(/\s/g, "");
+      const yawn =
+        '{"name":"Yawn","tasks":[{"$type":"TreeWait","seconds":2}],"transitions":[{"to":"Work"}]},';
+      assert.equal(
+        squeezed(readContent("main.json")),
+        squeezed(configs).replace('"x":20}', '$&,{"$type":"Health","value":40}'),
+      );
+      assert.equal(
+        squeezed(readContent("workshop.json")),
+        squeezed(trees).replace('{"name":"Wake"', `${yawn}$&`),
+      );
+    },
+  );
+
   pageTest("a file that changed on disk is not overwritten", startEditor, async (page) => {
     await link(page, /^ore/).click();
     await enter(box(page, "max_stack"), "64");

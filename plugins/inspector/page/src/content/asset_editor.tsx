@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Asset, Catalogue, ContentError } from "../api/answers";
 import { post } from "../api/client";
-import { EditorContext, type Slot, useEditor, useNewEditor } from "../editor/editor";
+import { EditorContext, type Problem, type Slot, useEditor, useNewEditor } from "../editor/editor";
 import { ReferenceControl } from "../editor/references";
 import { Problems, Row } from "../editor/row";
 import { StringControl } from "../editor/text_controls";
@@ -12,7 +12,7 @@ import { findType, isA, shortName } from "../state/reflection";
 import { go, linkTo } from "../state/route";
 import { act } from "../state/session";
 import { Button } from "../widgets/button";
-import { Empty, Loaded } from "../widgets/layout";
+import { Doc, Empty, Loaded } from "../widgets/layout";
 import { assetChoices, assetsOf, findAsset, linkToAsset, type Place } from "./catalogue";
 import { ErrorList } from "./error_list";
 import { ITEM } from "./recipe_book";
@@ -23,6 +23,11 @@ function isIn(error: ContentError, { file, index }: Place): boolean {
   return error.file === file && error.index === index;
 }
 
+/** Beside its field, an error need not name its asset. */
+function problemOf({ path, cause }: ContentError): Problem {
+  return { path: path ?? [], cause: cause.replace(/ \(in \w+ ".*"\)$/, "") };
+}
+
 export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Catalogue }) {
   const query = useContent("content/asset", { file, index });
   const [hidesUnwritten, setHidesUnwritten] = useState(false);
@@ -30,7 +35,7 @@ export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Cat
   const { editor, root } = useNewEditor({
     isContent: true,
     hidesUnwritten,
-    problems: ownErrors.map(({ path, cause }) => ({ path: path ?? [], cause })),
+    problems: ownErrors.map(problemOf),
     apply: async (takeEdit, gesture) =>
       query.replace(
         await post("content/edit", () => ({ file, index, edits: [takeEdit()], gesture })),
@@ -107,7 +112,7 @@ function AssetFields({ asset, catalogue }: { asset: Asset; catalogue: Catalogue 
     assetsOf(catalogue, (other) => isA(type.name, other)).filter((other) => other.id !== asset.id);
   return (
     <>
-      {type.doc && <p class="doc">{type.doc}</p>}
+      <Doc text={type.doc} />
       <Problems problems={problems.filter((problem) => !problem.path.length)} />
       <Row
         slot={id}

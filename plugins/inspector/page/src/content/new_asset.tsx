@@ -6,6 +6,7 @@ import { concreteClasses, findType, shortName } from "../state/reflection";
 import { go, route } from "../state/route";
 import { refreshStatus } from "../state/session";
 import { Button } from "../widgets/button";
+import { Doc } from "../widgets/layout";
 import { linkToAsset } from "./catalogue";
 
 export function NewAsset({ catalogue, onClose }: { catalogue: Catalogue; onClose: () => void }) {
@@ -56,7 +57,7 @@ export function NewAsset({ catalogue, onClose }: { catalogue: Catalogue; onClose
             ))}
           </select>
         </label>
-        <p class="doc">{findType(type)?.doc}</p>
+        <Doc text={findType(type)?.doc} />
         <label>
           Id
           <input name="id" required autocomplete="off" />

@@ -10,7 +10,7 @@ import { linkToAsset } from "./catalogue";
 import { type Book, type Item, itemKey, loadBook, neighbourhoodOf, type Step } from "./recipe_book";
 
 const MOST_LISTED = 200;
-const NODE_WIDTH = 124;
+const NODE_WIDTH = 104;
 const NODE_HEIGHT = 44;
 const DEPTHS = [1, 2, 3, 4];
 
@@ -70,7 +70,7 @@ function StepContent({ step }: { step: Step }) {
       return (
         <span data-tip={step.tag}>
           <b>{step.tag}</b>
-          <small>any with this tag</small>
+          <small>any such item</small>
         </span>
       );
     case "rest":

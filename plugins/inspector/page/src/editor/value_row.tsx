@@ -14,7 +14,7 @@ import { type Chooser, referenceChooser, ReferenceControl } from "./references";
 import { Group, Row, type RowProps } from "./row";
 import { StringControl, TextControl } from "./text_controls";
 
-/** A struct with more fields than this starts folded, if it is in a list. */
+/** A struct with more fields than this starts folded, if it is in a list or read only. */
 const MOST_FIELDS_OPEN = 8;
 
 export function ValueRow(props: RowProps) {
@@ -85,10 +85,11 @@ function CompoundRow(props: RowProps) {
       <Icon name="expand" />
     </PickerButton>
   );
+  const ownName = isElement && !chooser ? asText(value.name) : "";
   const elementTitle = (
     <>
       <small>{slot.path.at(-1)}</small>
-      {(!chooser && asText(value.name)) || shownType}
+      {ownName || shownType}
     </>
   );
 
@@ -98,9 +99,9 @@ function CompoundRow(props: RowProps) {
       class={`${props.class ?? ""} ${isElement ? "card" : ""}`}
       title={props.title ?? (isElement ? elementTitle : undefined)}
       tip={props.tip ?? type?.doc ?? undefined}
-      summary={summarize(value)}
+      summary={summarize(ownName ? { ...value, name: undefined } : value)}
       control={typePicker}
-      startsOpen={!isElement || properties.length <= MOST_FIELDS_OPEN}
+      startsOpen={!(isElement || slot.readonly) || properties.length <= MOST_FIELDS_OPEN}
       rows={properties.length ? () => <Fields owner={slot} properties={properties} /> : undefined}
     />
   );

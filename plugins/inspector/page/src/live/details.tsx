@@ -7,10 +7,10 @@ import { EditorContext, useEditor, useNewEditor } from "../editor/editor";
 import { Problems } from "../editor/row";
 import { Fields, ValueRow } from "../editor/value_row";
 import { useLive } from "../state/query";
-import { allTypes, findType, isEntityPart, shortName } from "../state/reflection";
+import { allTypes, findType, gamesFirst, isEntityPart, shortName } from "../state/reflection";
 import { go, linkHere, linkTo } from "../state/route";
 import { Button } from "../widgets/button";
-import { Loaded, TargetLink } from "../widgets/layout";
+import { Doc, Loaded, TargetLink } from "../widgets/layout";
 import { PickerButton, typeChoice } from "../widgets/picker";
 import { FunctionCall } from "./function_call";
 import { LIVE_ASSETS } from "./live_host";
@@ -61,14 +61,14 @@ function EntityDetails({ target, value }: LiveValue) {
     void editor.edit({ op: "remove", path: [name] }, { focus: [], control: ".add" });
   return (
     <>
-      {Object.entries(value).map(([name, fragment]) => (
+      {gamesFirst(Object.keys(value)).map((name) => (
         <ValueRow
           key={name}
           class="card"
           slot={{
             label: shortName(name),
             shape: { kind: "struct", name },
-            value: fragment,
+            value: value[name],
             path: [name],
             readonly: false,
           }}
@@ -107,7 +107,7 @@ function ObjectDetails({ target, type: typeName, value }: LiveValue) {
   const functions = isDefault ? [] : (type?.functions ?? []);
   return (
     <>
-      {type?.doc && <p class="doc">{type.doc}</p>}
+      <Doc text={type?.doc} />
       <Fields owner={{ value, path: [], readonly: false }} properties={type?.properties ?? []} />
       {!type?.properties?.length && <p class="doc">It has no properties.</p>}
       {functions.length > 0 && <h3>Functions</h3>}

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Answers } from "../api/answers";
 import { summarize } from "../format";
 import { useLive } from "../state/query";
-import { isTag, shortName } from "../state/reflection";
+import { gamesFirst, isTag, shortName } from "../state/reflection";
 import { listParameter } from "../state/route";
 import { Empty, Loaded, TargetLink, TypeChips, ViewHeader } from "../widgets/layout";
 import { type Column, pageParameters, Pager, Table } from "../widgets/table";
@@ -15,10 +15,7 @@ type Entity = Answers["entities"]["entities"][number];
 /** The fragments that are filtered by; or else a few of the game's own, from a sample entity. */
 function fragmentsToShow(sample: string[]): string[] {
   const asked = listParameter("with").filter((name) => !isTag(name));
-  const isKeels = (name: string) => Number(name !== shortName(name));
-  const guessed = sample
-    .filter((name) => !isTag(name))
-    .sort((left, right) => isKeels(left) - isKeels(right));
+  const guessed = gamesFirst(sample.filter((name) => !isTag(name)));
   return asked.length ? asked : guessed.slice(0, GUESSED_COLUMNS);
 }
 

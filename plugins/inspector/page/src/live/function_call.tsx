@@ -7,6 +7,7 @@ import { Fields, ValueRow } from "../editor/value_row";
 import { announce } from "../state/notices";
 import { act } from "../state/session";
 import { Button } from "../widgets/button";
+import { Doc } from "../widgets/layout";
 import { LIVE_ASSETS } from "./live_host";
 
 /** A button that calls a reflected function, with its arguments and its last result. */
@@ -41,7 +42,7 @@ export function FunctionCall({ callee, target }: { callee: ReflectedFunction; ta
       <Button icon="play" label={`Call ${name}`} onPress={() => void call()}>
         {name}
       </Button>
-      {callee.doc && <p class="doc">{callee.doc}</p>}
+      <Doc text={callee.doc} />
       <EditorContext value={editor}>
         <Fields
           owner={{ value: shown, path: [], readonly: false }}

@@ -4,7 +4,7 @@ import { formatBytes, formatCount, includesText } from "../format";
 import { useContent } from "../state/query";
 import { allTypes } from "../state/reflection";
 import { linkHere, route } from "../state/route";
-import { Loaded, Search, TargetLink, ViewHeader } from "../widgets/layout";
+import { Doc, Loaded, Search, TargetLink, ViewHeader } from "../widgets/layout";
 import { Table } from "../widgets/table";
 
 export function ModulesView() {
@@ -75,7 +75,7 @@ function Types({ module, firstSearch }: { module?: string; firstSearch: string }
           },
           { title: "Kind", class: "muted", cell: (type) => [type.kind, ...type.flags].join(", ") },
           { title: "Size", class: "number", cell: (type) => formatBytes(type.size) },
-          { title: "About", class: "wide", cell: (type) => <span class="about">{type.doc}</span> },
+          { title: "About", class: "wide", cell: (type) => <Doc text={type.doc} isBrief /> },
         ]}
       />
     </>

@@ -3,7 +3,7 @@ import { useLive } from "../state/query";
 import { allTypes, findType, shortName } from "../state/reflection";
 import { go, linkHere, route } from "../state/route";
 import { Icon } from "../widgets/icon";
-import { Loaded, TargetLink, ViewHeader } from "../widgets/layout";
+import { Doc, Loaded, TargetLink, ViewHeader } from "../widgets/layout";
 import { PickerButton, typeChoice } from "../widgets/picker";
 import { type Column, pageParameters, Pager, Table } from "../widgets/table";
 
@@ -22,7 +22,7 @@ const OUTER: ObjectColumn = {
 const ABOUT: ObjectColumn = {
   title: "About",
   class: "wide",
-  cell: (row) => <span class="about">{findType(row.type)?.doc}</span>,
+  cell: (row) => <Doc text={findType(row.type)?.doc} isBrief />,
 };
 
 export function ObjectsView() {

@@ -1,10 +1,8 @@
 // Turns a phase's processors into a graph of passes.
 import type { Processor } from "../api/answers";
-import type { GraphEdge } from "../widgets/graph";
 
 /** Processors that are fused into one walk over the entities. */
 export interface Pass {
-  id: string;
   stage: number;
   milliseconds: number | null;
   processors: Processor[];
@@ -14,7 +12,7 @@ export function passesOf(processors: Processor[]): Pass[] {
   const passes = new Map<number, Pass>();
   for (const processor of processors) {
     const { pass: number, stage, pass_ms: milliseconds } = processor;
-    const pass = passes.get(number) ?? { id: String(number), stage, milliseconds, processors: [] };
+    const pass = passes.get(number) ?? { stage, milliseconds, processors: [] };
     pass.processors.push(processor);
     passes.set(number, pass);
   }
@@ -34,9 +32,9 @@ function isOrdered(earlier: Processor, later: Processor): boolean {
   );
 }
 
-/** What each pass waits for, without the arrows that others imply. Dashed ones share no data. */
-export function dependenciesOf(passes: Pass[]): GraphEdge[] {
-  const edges: GraphEdge[] = [];
+/** What each pass waits for, without what follows from the rest. */
+export function dependenciesOf(passes: Pass[]) {
+  const edges = [];
   const ancestors = new Map<Pass, Set<Pass>>();
   for (const later of passes) {
     const reached = new Set<Pass>();
@@ -46,7 +44,7 @@ export function dependenciesOf(passes: Pass[]): GraphEdge[] {
           later.processors.some((second) => relation(first, second)),
         );
       if (reached.has(earlier) || !(holds(sharesData) || holds(isOrdered))) continue;
-      edges.push({ from: earlier.id, to: later.id, dashed: !holds(sharesData) });
+      edges.push({ earlier, later, sharesData: holds(sharesData) });
       for (const pass of [earlier, ...(ancestors.get(earlier) ?? [])]) reached.add(pass);
     }
     ancestors.set(later, reached);

@@ -18,13 +18,11 @@ async function takeSnapshot() {
 }
 
 async function snapshotChoices() {
-  return (await get("snapshots")).snapshots
-    .toReversed()
-    .map(({ id, frame, entities }) => ({
-      value: String(id),
-      label: `Frame ${formatCount(frame)}`,
-      note: `${formatCount(entities)} entities`,
-    }));
+  return (await get("snapshots")).snapshots.toReversed().map(({ id, frame, entities }) => ({
+    value: String(id),
+    label: `Frame ${formatCount(frame)}`,
+    note: `${formatCount(entities)} entities`,
+  }));
 }
 
 async function rewind(id: string) {

@@ -39,6 +39,12 @@ export function isTag(name: string): boolean {
   return findType(name)?.flags.includes("tag") ?? false;
 }
 
+/** Puts the game's own types before Keel's. */
+export function gamesFirst(names: string[]): string[] {
+  const isKeels = (name: string) => Number(name !== shortName(name));
+  return names.toSorted((left, right) => isKeels(left) - isKeels(right));
+}
+
 /** The name as content spells it. */
 export function shortName(name: string): string {
   const short = name.replace(/^Keel(?=[A-Z])/, "");

@@ -25,7 +25,7 @@ interface GraphProps {
 
 type Placed = GraphNode & { x: number; y: number };
 
-const COLUMN_GAP = 56;
+const COLUMN_GAP = 44;
 const ROW_GAP = 14;
 const PADDING = 16;
 
@@ -63,7 +63,7 @@ function Arrow(props: { edge: GraphEdge; from: Placed; to: Placed; nodeWidth: nu
     <g>
       <path class={edge.dashed ? "line dashed" : "line"} d={curve} />
       <path class="head" d={`M${endX} ${endY}l-7 -4v8z`} />
-      <text x={startX + 6} y={startY - 6}>
+      <text x={(startX + endX) / 2 - 3} y={(startY + endY) / 2 + 4}>
         {edge.label}
       </text>
     </g>
@@ -79,7 +79,7 @@ export function Graph({ label, nodes, edges, nodeWidth }: GraphProps) {
       aria-label={label}
       style={{ width: `${width}px`, height: `${height}px` }}
     >
-      <svg width={width} height={height} aria-hidden="true">
+      <svg class="arrows" width={width} height={height} aria-hidden="true">
         {edges.map((edge) => {
           const [from, to] = [placed.get(edge.from), placed.get(edge.to)];
           return from && to && <Arrow edge={edge} from={from} to={to} nodeWidth={nodeWidth} />;

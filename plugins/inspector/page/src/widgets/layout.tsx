@@ -17,6 +17,12 @@ export function ViewHeader({ title, children }: Parent & { title: string }) {
   );
 }
 
+/** A doc comment, whose backticks mark code. */
+export function Doc({ text, isBrief }: { text?: string | null; isBrief?: boolean }) {
+  const pieces = text?.split("`").map((piece, index) => (index % 2 ? <code>{piece}</code> : piece));
+  return pieces ? <p class={isBrief ? "about" : "doc"}>{pieces}</p> : null;
+}
+
 export function Empty({ children }: Parent) {
   return <p class="empty">{children}</p>;
 }

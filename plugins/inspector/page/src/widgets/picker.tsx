@@ -7,6 +7,7 @@ import { formatCount, includesText } from "../format";
 import { announce } from "../state/notices";
 import { shortName } from "../state/reflection";
 import { Button, type ButtonProps } from "./button";
+import { Doc } from "./layout";
 import { placeNear } from "./placement";
 
 const MOST_SHOWN = 100;
@@ -129,7 +130,7 @@ function Picker({ label, choices, typedNote, onPick, anchor }: Offer & { anchor:
           >
             <span>{choice.label ?? choice.value}</span>
             <small>{choice.note}</small>
-            {choice.doc && <p>{choice.doc}</p>}
+            <Doc text={choice.doc} isBrief />
           </li>
         ))}
       </ul>
