@@ -55,6 +55,11 @@ target_link_libraries(keel_bench PRIVATE statetree_plugin)
 set_property(TARGET keel_bench APPEND PROPERTY KEEL_DEPENDS statetree_plugin)
 _keel_link_program(keel_bench)
 
+if(NOT TARGET lua_plugin)
+  keel_add_module(lua_plugin NAME lua FOLDER "${KEEL_PLUGINS}/lua/source/lua" LIBRARIES lua5.4)
+endif()
+target_link_libraries(keel_bench PRIVATE lua_plugin)
+
 # Builds the files in peers/<folder>, which use the given libraries, if `found` is true.
 function(keel_add_peers folder found)
   file(GLOB sources CONFIGURE_DEPENDS peers/${folder}/*.c peers/${folder}/*.cpp)
@@ -76,6 +81,7 @@ function(keel_add_peers folder found)
 endfunction()
 
 keel_add_peers(plain TRUE)
+keel_add_peers(lua TRUE PkgConfig::keel_package_lua5_4)
 
 find_package(EnTT CONFIG QUIET)
 keel_add_peers(entt "${EnTT_FOUND}" EnTT::EnTT)
