@@ -2,6 +2,8 @@
 
 #include "mass/flush.h"
 
+#include <keel/mass/identity.h>
+
 #include <string.h>
 
 KeelTurn keel_world_turn(const KeelWorld *world) {
@@ -69,6 +71,14 @@ KEEL_ALWAYS_INLINE bool archetype_matches(const Archetype *archetype, KeelTerms 
     return has_any || !wants_any;
 }
 
+static bool is_unwanted_ghost(const Archetype *archetype, KeelTerms terms) {
+    bool is_unwanted = keel_archetype_has(archetype, KEEL_TYPE(KeelGhost));
+    for (size_t i = 0; is_unwanted && i < terms.count; i++) {
+        is_unwanted = terms.items[i].type != KEEL_TYPE(KeelGhost);
+    }
+    return is_unwanted;
+}
+
 bool keel_entity_matches(const KeelWorld *world, KeelEntity entity, KeelTerms terms) {
     Row row = keel_storage_find(&keel_world_state(world, __func__)->storage, entity);
     return row.chunk && archetype_matches(row.chunk->archetype, terms);
@@ -80,7 +90,8 @@ size_t keel_world_list_entities(const KeelWorld *world, KeelTerms terms, KeelEnt
     size_t count = 0;
     for (size_t i = 0; i < storage->populated.count; i++) {
         const Archetype *archetype = storage->populated.items[i];
-        size_t chunks = archetype_matches(archetype, terms) ? archetype->chunks.count : 0;
+        bool is_taken = archetype_matches(archetype, terms) && !is_unwanted_ghost(archetype, terms);
+        size_t chunks = is_taken ? archetype->chunks.count : 0;
         for (size_t k = 0; k < chunks; k++) {
             const Chunk *chunk = archetype->chunks.items[k];
             if (count < capacity) {

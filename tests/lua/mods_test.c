@@ -34,10 +34,10 @@ TEST(an_endless_loop_is_stopped_however_it_is_wrapped) {
         "local function spin() while true do end end; xpcall(spin, spin)",
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "local function f() for i = 1, 5 do pcall(coroutine.wrap(f)) end end; f()",
-        "local function spin() while true do end end\n"
-        "pcall(coroutine.wrap(function()\n"
-        "  local x <close> = setmetatable({}, { __close = spin }); spin()\n"
-        "end))",
+        ("local function spin() while true do end end\n"
+         "pcall(coroutine.wrap(function()\n"
+         "  local x <close> = setmetatable({}, { __close = spin }); spin()\n"
+         "end))"),
         "local x <close> = setmetatable({}, { __close = function() while true do end end }) return",
         "local function f() keel.start(f); keel.start(f) end; f()",
         "while true do string.rep('', 1e18) end",

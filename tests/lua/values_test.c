@@ -208,6 +208,8 @@ TEST(a_query_may_change_entities_fail_or_break_off) {
     keel_entity_create(keel_engine_world(engine), KEEL_DEFAULT_VALUE(Health));
     step(1);
     run("assert(keel.world:count('Health') == 18)");
+    run("all[1].KeelGhost = true; assert(keel.world:count('Health') == 17)");
+    run("assert(keel.world:count('Health', 'KeelGhost') == 1)");
 }
 
 TEST(an_entity_whose_slot_is_much_used_is_still_one_key) {

@@ -35,7 +35,7 @@ KEEL_API void *keel_entity_reach_to_edit(KeelWorld *world, KeelEntity entity, co
 KEEL_API bool keel_entity_matches(const KeelWorld *world, KeelEntity entity, KeelTerms terms);
 
 /// How many entities `keel_entity_matches`. The first `capacity` of them, in storage order, are
-/// written to `entities`.
+/// written to `entities`. As in a query, ghosts count only if a term names `KeelGhost`.
 KEEL_API size_t keel_world_list_entities(const KeelWorld *world, KeelTerms terms,
                                          KeelEntity *entities, size_t capacity);
 

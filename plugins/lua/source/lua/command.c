@@ -128,7 +128,7 @@ int keel_command_lua(const KeelCommandCall *call) {
         keel_log(KEEL_LOG_ERROR, "%s", error.cause);
         keel_log(KEEL_LOG_INFO, "see `keel lua --help`");
         exit_code = EXIT_BAD_USAGE;
-    } else if (order.wants_help) {
+    } else if (order.wants_help || !order.verb) {
         fputs(usage, stdout);
     } else {
         exit_code = perform(call, &order, seed);

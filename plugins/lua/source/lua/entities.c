@@ -54,6 +54,14 @@ static KeelCommands *begin_change(lua_State *lua, KeelWorld *world) {
     return commands;
 }
 
+static KeelCommands *begin_change_of(lua_State *lua, EntityHandle target) {
+    KeelCommands *commands = begin_change(lua, target.world);
+    if (commands && keel_entity_has(target.world, target.entity, KeelGhost)) {
+        script_raise(lua, "the entity is a KeelGhost, a read-only copy of one that is elsewhere");
+    }
+    return commands;
+}
+
 static void set_fragment(lua_State *lua, EntityHandle target, const KeelType *type, int index) {
     Script *script = script_of(lua);
     size_t temporaries = script->temporaries.count;
@@ -61,7 +69,7 @@ static void set_fragment(lua_State *lua, EntityHandle target, const KeelType *ty
     script_charge_for_copy(lua, (KeelValue){type, current});
     void *value = script_temporary(script, type, current);
     script_read(lua, index, (Target){type, value, .name = type->name, .is_new = !current});
-    KeelCommands *commands = begin_change(lua, target.world);
+    KeelCommands *commands = begin_change_of(lua, target);
     if (commands) {
         keel_commands_set_type(commands, target.entity, type, type->size ? value : NULL);
     } else {
@@ -71,7 +79,7 @@ static void set_fragment(lua_State *lua, EntityHandle target, const KeelType *ty
 }
 
 static void add_or_remove(lua_State *lua, EntityHandle target, const KeelType *type, bool adds) {
-    KeelCommands *commands = begin_change(lua, target.world);
+    KeelCommands *commands = begin_change_of(lua, target);
     if (commands) {
         (adds ? keel_commands_add_type : keel_commands_remove_type)(commands, target.entity, type);
     } else {
@@ -129,7 +137,7 @@ static int entity_set(lua_State *lua) {
 
 static int entity_destroy(lua_State *lua) {
     EntityHandle target = check_entity(lua, 1);
-    KeelCommands *commands = begin_change(lua, target.world);
+    KeelCommands *commands = begin_change_of(lua, target);
     if (commands) {
         keel_commands_destroy(commands, target.entity);
     } else {
@@ -145,7 +153,7 @@ static int entity_set_parent(lua_State *lua) {
         return 0;
     }
     KeelEntity parent = check_entity(lua, 2).entity;
-    KeelCommands *commands = begin_change(lua, child.world);
+    KeelCommands *commands = begin_change_of(lua, child);
     KeelError error;
     if (commands) {
         keel_commands_set(commands, child.entity, KeelParent, parent);
@@ -175,7 +183,7 @@ static int entity_send(lua_State *lua) {
     }
     size_t temporaries = script_of(lua)->temporaries.count;
     const void *event = lua_isnoneornil(lua, 3) ? NULL : script_read_new(lua, 3, type, type->name);
-    KeelCommands *commands = begin_change(lua, target.world);
+    KeelCommands *commands = begin_change_of(lua, target);
     keel_commands_send_type(commands ? commands : keel_world_commands(target.world), target.entity,
                             type, event);
     script_release_temporaries(script_of(lua), temporaries);
@@ -188,7 +196,7 @@ static int entity_signal(lua_State *lua) {
     script_read(lua, 2, (Target){KEEL_TYPE(KeelName), &signal, .name = "the signal"});
     double delay = luaL_optnumber(lua, 3, 0);
     luaL_argcheck(lua, delay >= 0 && delay < 1e15, 3, "the delay must be 0 or more, and finite");
-    KeelCommands *commands = begin_change(lua, target.world);
+    KeelCommands *commands = begin_change_of(lua, target);
     if (commands) {
         keel_commands_signal(commands, target.entity, signal, delay);
     } else {

@@ -53,7 +53,8 @@ static int math_random(lua_State *lua) {
     do {
         offset = keel_random_uint64(&generator) & mask;
     } while (offset > span);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    uint64_t chosen = (uint64_t)low + offset;
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
 }
 

@@ -8,7 +8,7 @@ static bool is_upper(char character) {
 }
 
 static char to_lower(char character) {
-    return is_upper(character) ? (char)(character - 'A' + 'a') : character;
+    return (char)(is_upper(character) ? character - 'A' + 'a' : character);
 }
 
 KeelString script_snake_case(const char *name) {

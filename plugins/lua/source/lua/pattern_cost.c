@@ -168,7 +168,7 @@ static size_t match_items(Rehearsal *run, size_t at, size_t item) {
     const char *pattern = run->search->pattern;
     size_t length = run->search->pattern_length;
     while (item < length && at != NO_MATCH) {
-        char escaped = pattern[item] == '%' ? pattern[item + 1] : '\0';
+        int escaped = pattern[item] == '%' ? (unsigned char)pattern[item + 1] : 0;
         size_t end = escaped == 'b'   ? item + 4
                      : escaped == 'f' ? end_of_item(run->search, item + 2)
                                       : end_of_item(run->search, item);

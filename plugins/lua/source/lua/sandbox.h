@@ -14,8 +14,8 @@ enum {
 
 // budget.c
 
-/// The allocator of a mod's state.
-void *script_allocate(void *script, void *block, size_t old_size, size_t size);
+/// The allocator of a mod's state. Its context is the `Script`.
+void *script_allocate(void *context, void *block, size_t old_size, size_t size);
 
 /// Sets a mod's budgets, and lets it run again if it was stopped.
 void script_set_budget(Script *script, const KeelLua *settings);
