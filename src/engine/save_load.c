@@ -122,15 +122,16 @@ static bool prepare_and_read_again(Load *load) {
 
 static bool load_into(Load *load, KeelWorld *world, Scope scope) {
     SaveStage *stage = &load->stage;
+    World *state = keel_world_state(world, "keel_game_load");
     *stage = (SaveStage){.world = world, .scope = scope};
     if (scope == SCOPE_NONE) {
-        keel_flush_deferred(world->state); // Or they would take the handles that a merge plans.
+        keel_flush_deferred(state); // Or they would take the handles that a merge plans.
     }
     if (!keel_save_stage_read(stage, load->archive, &load->error)) {
         return false;
     }
     bool needs_processors =
-        stage->lacks_processor && !keel_image_has_processors(&stage->saved.image, world->state);
+        stage->lacks_processor && !keel_image_has_processors(&stage->saved.image, state);
     if ((needs_processors || game_must_change(load)) && !prepare_and_read_again(load)) {
         return false;
     }

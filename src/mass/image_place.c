@@ -95,7 +95,7 @@ static bool next_source(const Placing *placing, Source *source) {
         table++;
     }
     *source = (Source){&image->chunks.items[next], table,
-                       placing->archetypes.items[table - image->tables.items]};
+                       keel_array_at(&placing->archetypes, (size_t)(table - image->tables.items))};
     return true;
 }
 
@@ -116,7 +116,7 @@ static void fill_group_key(const Placing *placing, const Source *source) {
         if (type->flags & KEEL_TYPE_SHARED_FRAGMENT) {
             uint32_t place = keel_archetype_find(archetype, type) - archetype->shared_begin;
             placing->storage->group_key.items[place] =
-                placing->shared.items[cell_at(placing, source, i)->shared];
+                keel_array_at(&placing->shared, cell_at(placing, source, i)->shared);
         }
     }
 }
@@ -184,7 +184,7 @@ static bool can_reuse(const Placing *placing, const Chunks *chunks) {
     bool same = chunks->count == placing->image->chunks.count;
     Source source = {0};
     for (size_t i = 0; same && next_source(placing, &source); i++) {
-        same = holds_same_entities(placing, &source, chunks->items[i]);
+        same = holds_same_entities(placing, &source, keel_array_at(chunks, i));
     }
     return same;
 }
@@ -243,7 +243,7 @@ static void restore_open_lists(const Image *image, const Chunks *chunks) {
     }
     keel_array_sort(&open, compare_last_first);
     for (size_t i = 0; i < open.count; i++) {
-        keel_storage_set_open(chunks->items[open.items[i].index], true);
+        keel_storage_set_open(keel_array_at(chunks, open.items[i].index), true);
     }
     keel_array_free(&open);
 }
@@ -299,7 +299,7 @@ void keel_image_place(const Image *image, World *world, ValueVisitor relinker) {
     keel_hierarchy_free(&world->hierarchy);
     Source source = {0};
     for (size_t i = 0; next_source(&placing, &source); i++) {
-        const Rows rows = {chunks.items[i], 0, source.chunk->count};
+        const Rows rows = {keel_array_at(&chunks, i), 0, source.chunk->count};
         fill_rows(&placing, &source, 0, rows);
         restore_marks(&placing, &source, rows.chunk);
         link_parents(world, rows);
