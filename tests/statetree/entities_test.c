@@ -215,6 +215,13 @@ TEST(random_picks_follow_the_weights) {
     assert_in_range(left, 1390, 1610);
 }
 
+static int stews_used;
+
+KEEL_OBSERVER(event = KeelTreeItemUsed)
+static void count_stews(const KeelTreeItemUsed *used, const KeelVitals *vitals) {
+    stews_used += strcmp(keel_item_id(used->item), "stew") == 0 && vitals->health > 1;
+}
+
 TEST(an_item_is_used_from_the_inventory_until_there_is_none) {
     stage_load(
         "[{'$type': 'ItemDefinition', 'id': 'stew', 'max_stack': 5, 'tags': ['Food.Hot'],"
@@ -232,6 +239,7 @@ TEST(an_item_is_used_from_the_inventory_until_there_is_none) {
     KeelEntity fed = stage_spawn(), ghost = stage_spawn();
     keel_entity_remove(stage.world, ghost, KeelVitals); // So the effect is refused.
     assert_string_equal(stage_run(5), "+x +x");
+    assert_int_equal(stews_used, 2);
     const KeelItemDefinition *stew = keel_asset_find(stage.heap, KeelItemDefinition, "stew");
     assert_true(keel_entity_get(stage.world, fed, KeelVitals)->health == 13);
     assert_int_equal(keel_inventory_count(keel_entity_get(stage.world, fed, KeelInventory), stew),

@@ -12,6 +12,12 @@ KEEL_BEGIN_DECLARATIONS
 /// The event that it gets if the item's effects were refused, or the item was gone by then.
 #define KEEL_TREE_ITEM_REFUSED "Item.Use.Failed"
 
+/// Tells observers, in the same frame, that `KeelTreeUseItem` has used up one of an entity's items.
+KEEL_STRUCT()
+typedef struct KeelTreeItemUsed {
+    KeelItemDefinition *item;
+} KeelTreeItemUsed;
+
 /// The instance data of `KeelTreeUseItem`.
 KEEL_STRUCT()
 typedef struct KeelTreeUseItemData {

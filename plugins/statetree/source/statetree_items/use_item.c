@@ -50,6 +50,9 @@ static void consume_later(KeelWorld *world, KeelEntity entity, void *item) {
     KeelRandom random = keel_random_stream(key, (uint64_t)entity.generation << 32 | entity.index);
     bool used = consume(keel_item_actor_entity(world, entity), inventory, item, &random);
     keel_tree_send(world, entity, &(KeelTreeEvent){.tag = outcome_tag(used)});
+    if (used) {
+        keel_commands_send(keel_world_commands(world), entity, KeelTreeItemUsed, item);
+    }
 }
 
 KEEL_FUNCTION(override = keel_tree_task_enter)
