@@ -32,8 +32,8 @@ static bool take_truth(Entry *entry, const char *key) {
     return is_bool && member->text[0] == 't';
 }
 
-static bool has_source(const Offerer *offerer, const char *module) {
-    KeelString path = keel_string_format("%s/source/%s", offerer->folder, module);
+static bool has_folder(const Offerer *offerer, const char *part, const char *name) {
+    KeelString path = keel_string_format("%s/%s/%s", offerer->folder, part, name);
     bool found = keel_folder_exists(path.chars);
     keel_string_free(&path);
     return found;
@@ -48,7 +48,7 @@ static bool add_command(const Offerer *offerer, Entry *entry) {
         entry->understood != entry->node->count) {
         return false;
     }
-    command.is_prebuilt = offerer->is_engines && !has_source(offerer, command.module);
+    command.is_prebuilt = offerer->is_engines && !has_folder(offerer, "source", command.module);
     keel_array_add(&offerer->offers->commands, command);
     return true;
 }
@@ -66,7 +66,7 @@ static bool add_flag(const Offerer *offerer, Entry *entry) {
         return false;
     }
     // A package keeps the descriptor of a plugin whose code it leaves out.
-    if (has_source(offerer, "")) {
+    if (has_folder(offerer, "source", "") || has_folder(offerer, "scripts", "")) {
         keel_array_add(&offerer->offers->flags, flag);
     }
     return true;
