@@ -26,7 +26,7 @@ KEEL_INLINE KeelColor keel_rgb(uint32_t rgb) {
 }
 
 /// An outline that fills its width and height.
-KEEL_ENUM()
+KEEL_ENUM(meta.prefix = KEEL_SHAPE_)
 typedef enum KeelShape {
     KEEL_SHAPE_CIRCLE,
     KEEL_SHAPE_SQUARE,
