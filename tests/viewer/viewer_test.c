@@ -16,7 +16,7 @@
     "  {'$type': 'Look', 'size': 4, 'layer': 1, 'color': {'green': 0, 'blue': 0}}]},"              \
     "{'$type': 'EntityConfig', 'id': 'green', 'fragments': [{'$type': 'Position', 'x': 23, 'y': "  \
     "9},"                                                                                          \
-    "  {'$type': 'Look', 'size': 4, 'shape': 'KEEL_SHAPE_SQUARE'},"                                \
+    "  {'$type': 'Look', 'size': 4, 'shape': 'square'},"                                           \
     "  {'$type': 'Tint', 'color': {'red': 0, 'blue': 0}}]},"                                       \
     "{'$type': 'Level', 'id': 'main', 'spawners': [{'config': 'red'}, {'config': 'green'}]}"
 
@@ -28,12 +28,16 @@ enum {
 };
 
 static const char *caption = "";
+static const KeelTileMap *overlay;
 
 KEEL_PROCESSOR(phase = present)
 static void draw_scene(KeelCanvas *canvas) {
     static const uint8_t tiles[32 * 18] = {[17 * 32 + 31] = 1};
     keel_canvas_tiles(
         canvas, &(KeelTileMap){32, 18, tiles, .palette = {keel_rgb(GROUND), keel_rgb(WATER)}});
+    if (overlay) {
+        keel_canvas_tiles(canvas, overlay);
+    }
     keel_canvas_line(canvas, (KeelPoint){.x = 20, .y = 2}, (KeelPoint){.x = 20, .y = 16}, 1,
                      keel_rgb(0xffff00), 0);
     keel_canvas_figure(canvas, &(KeelFigure){KEEL_SHAPE_SQUARE, 10, 170, 10,
@@ -156,6 +160,34 @@ TEST(a_large_shape_keeps_its_outline_and_has_no_seams) {
             float beyond = hypotf((float)x - 160, (float)y - 290) - 250;
             assert_true(fabsf(beyond) < 2 || is_color(x, y, 0xff00ff) == (beyond < 0));
         }
+    }
+}
+
+TEST(a_circle_just_too_large_for_the_atlas_has_no_seams_along_its_axes) {
+    open_scene(true, NULL);
+    keel_entity_create(world, KEEL_VALUE(Position, 16, 9),
+                       KEEL_VALUE(KeelLook, .size = 10, .color = keel_rgb(0xff00ff), .layer = 5));
+    take_picture();
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        int x = i % WIDTH, y = i / WIDTH;
+        assert_true(hypotf((float)x - 160, (float)y - 90) > 48 || is_color(x, y, 0xff00ff));
+    }
+}
+
+TEST(a_smooth_map_draws_the_curve_between_its_tiles) {
+    KeelTileMap hill = {2, 2, (const uint8_t[]){200, 0, 0, 0}, .tile_size = 8, .smooth = true};
+    for (int height = 100; height < 256; height++) {
+        hill.palette[height] = keel_rgb(0xff00ff);
+    }
+    open_scene(true, NULL);
+    overlay = &hill;
+    take_picture();
+    overlay = NULL;
+    for (int i = 0; i < 160 * 160; i++) {
+        int x = i % 160, y = i / 160;
+        float height = 200 * fminf(fmaxf((119.5F - (float)x) / 80, 0), 1) *
+                       fminf(fmaxf((119.5F - (float)y) / 80, 0), 1);
+        assert_true(fabsf(height - 100) < 8 || is_color(x, y, 0xff00ff) == (height > 100));
     }
 }
 
@@ -295,6 +327,8 @@ int main(void) {
         cmocka_unit_test(a_screenshot_of_the_last_frame_needs_no_display),
         cmocka_unit_test(the_camera_decides_what_is_shown_and_the_hash_does_not_notice),
         cmocka_unit_test(a_large_shape_keeps_its_outline_and_has_no_seams),
+        cmocka_unit_test(a_circle_just_too_large_for_the_atlas_has_no_seams_along_its_axes),
+        cmocka_unit_test(a_smooth_map_draws_the_curve_between_its_tiles),
         cmocka_unit_test(text_is_drawn_in_any_script_and_the_panel_on_request),
         cmocka_unit_test(a_bad_screenshot_path_or_font_is_refused_and_no_file_is_touched),
         cmocka_unit_test(a_window_with_no_display_is_refused_with_the_way_out),

@@ -156,6 +156,16 @@ static SDL_Vertex snapped(SDL_Vertex vertex) {
     return vertex;
 }
 
+static void queue_piece(Stamps *stamps, const SDL_Vertex *quad) {
+    SDL_Vertex piece[] = {snapped(quad[0]), snapped(quad[1]), snapped(quad[2]), snapped(quad[3])};
+    if (edge_length(piece[0], piece[3]) == 0) {
+        // SDL's software renderer takes an upright wedge of one colour for a rectangle, and drops
+        // it. This corner's triangle has no area, so its colour is never seen.
+        piece[3].color.a ^= 1;
+    }
+    queue_quad(stamps, piece);
+}
+
 /// Halves a quad until the pieces that touch the target are small enough.
 static void queue_pieces(Stamps *stamps, const SDL_Vertex *quad) {
     if (!touches_target(stamps, quad)) {
@@ -164,8 +174,7 @@ static void queue_pieces(Stamps *stamps, const SDL_Vertex *quad) {
     float width = fmaxf(edge_length(quad[0], quad[1]), edge_length(quad[3], quad[2]));
     float height = fmaxf(edge_length(quad[1], quad[2]), edge_length(quad[0], quad[3]));
     if (width <= LONGEST_EDGE && height <= LONGEST_EDGE) {
-        queue_quad(stamps, (SDL_Vertex[]){snapped(quad[0]), snapped(quad[1]), snapped(quad[2]),
-                                          snapped(quad[3])});
+        queue_piece(stamps, quad);
     } else if (width > height) {
         SDL_Vertex top = halfway(quad[0], quad[1]), bottom = halfway(quad[3], quad[2]);
         queue_pieces(stamps, (SDL_Vertex[]){quad[0], top, bottom, quad[3]});

@@ -8,6 +8,9 @@
 #define MOST_TILES_A_SIDE 2048
 /// Larger tiles are filled one by one: stretched so far, a texture overflows SDL's arithmetic.
 #define LARGEST_TEXEL 48
+/// A smooth map's tiles are cut into parts of about this many pixels, and this many at most.
+#define SMOOTH_TEXEL 3
+#define MOST_PARTS_A_TILE 32
 
 /// The tiles in view along one axis: `count` of them, every `step` from `first`.
 typedef struct TileRun {
@@ -36,7 +39,7 @@ static KeelColor with_grain(KeelColor color, size_t tile, int grain) {
 }
 
 static void color_tiles(KeelColor *pixel, const KeelTileMap *map, TileRun columns, TileRun rows) {
-    int grain = (int)(256 * fminf(fmaxf(map->grain, 0), 1));
+    int grain = map->smooth ? 0 : (int)(256 * fminf(fmaxf(map->grain, 0), 1));
     for (int row = 0; row < rows.count; row++) {
         size_t tile =
             (size_t)(rows.first + row * rows.step) * (size_t)map->width + (size_t)columns.first;
@@ -82,8 +85,44 @@ static void fill_tiles(const KeelColor *color, SDL_Renderer *renderer, TileRun c
     }
 }
 
-void tile_layer_draw(TileLayer *layer, SDL_Renderer *renderer, const KeelTileMap *map,
-                     SDL_FPoint corner, float side, SDL_Point target) {
+/// Two neighbouring tiles along one axis, and the second's weight in 256ths.
+typedef struct Blend {
+    size_t first, second;
+    int weight;
+} Blend;
+
+static Blend blend_at(TileRun run, int part, int parts, int32_t tiles) {
+    int place = SDL_max(run.first * 256 + (2 * part + 1) * 128 / parts - 128, 0);
+    return (Blend){(size_t)(place / 256), (size_t)SDL_min(place / 256 + 1, tiles - 1), place % 256};
+}
+
+static int blend_row(const uint8_t *row, Blend across) {
+    return row[across.first] * (256 - across.weight) + row[across.second] * across.weight;
+}
+
+/// The tiles in view, each cut into `parts` by `parts`. The result borrows the layer's memory.
+static KeelTileMap refine(TileLayer *layer, const KeelTileMap *map, TileRun columns, TileRun rows,
+                          int parts) {
+    KeelTileMap fine = *map;
+    fine.width = columns.count * parts;
+    fine.height = rows.count * parts;
+    keel_array_resize(&layer->refined, (size_t)fine.width * (size_t)fine.height);
+    fine.tiles = layer->refined.items;
+    for (int x = 0; x < fine.width; x++) {
+        Blend across = blend_at(columns, x, parts, map->width);
+        for (int y = 0; y < fine.height; y++) {
+            Blend down = blend_at(rows, y, parts, map->height);
+            int above = blend_row(&map->tiles[down.first * (size_t)map->width], across);
+            int below = blend_row(&map->tiles[down.second * (size_t)map->width], across);
+            layer->refined.items[y * fine.width + x] =
+                (uint8_t)((above * (256 - down.weight) + below * down.weight + 32768) / 65536);
+        }
+    }
+    return fine;
+}
+
+static void draw_squares(TileLayer *layer, SDL_Renderer *renderer, const KeelTileMap *map,
+                         SDL_FPoint corner, float side, SDL_Point target) {
     TileRun columns = tiles_in_view(map->width, corner.x, side, target.x);
     TileRun rows = tiles_in_view(map->height, corner.y, side, target.y);
     if (columns.count == 0 || rows.count == 0 ||
@@ -107,9 +146,25 @@ void tile_layer_draw(TileLayer *layer, SDL_Renderer *renderer, const KeelTileMap
     SDL_RenderCopyF(renderer, layer->texture, &from, &to);
 }
 
+void tile_layer_draw(TileLayer *layer, SDL_Renderer *renderer, const KeelTileMap *map,
+                     SDL_FPoint corner, float side, SDL_Point target) {
+    int parts = map->smooth ? (int)fminf(side / SMOOTH_TEXEL, MOST_PARTS_A_TILE) : 1;
+    if (parts <= 1) {
+        draw_squares(layer, renderer, map, corner, side, target);
+        return;
+    }
+    TileRun columns = tiles_in_view(map->width, corner.x, side, target.x);
+    TileRun rows = tiles_in_view(map->height, corner.y, side, target.y);
+    KeelTileMap fine = refine(layer, map, columns, rows, parts);
+    corner.x += (float)columns.first * side;
+    corner.y += (float)rows.first * side;
+    draw_squares(layer, renderer, &fine, corner, side / (float)parts, target);
+}
+
 void tile_layer_free(TileLayer *layer) {
     if (layer->texture) {
         SDL_DestroyTexture(layer->texture);
     }
     keel_array_free(&layer->pixels);
+    keel_array_free(&layer->refined);
 }

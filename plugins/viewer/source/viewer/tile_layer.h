@@ -11,6 +11,7 @@ typedef struct TileLayer {
     SDL_Texture *texture;
     int width, height; ///< Of the texture.
     KEEL_ARRAY(KeelColor) pixels;
+    KEEL_ARRAY(uint8_t) refined;
 } TileLayer;
 
 /// `corner` is the map's top left on a target of `target` pixels, and a tile is `side` of them

@@ -66,6 +66,9 @@ typedef struct KeelTileMap {
     float x, y;             ///< Its top left corner.
     float tile_size;        ///< 1 by default.
     float grain;            ///< How much tiles of one colour differ in brightness, from 0 to 1.
+    /// The tiles are amounts, such as heights, which blend from one's middle to the next. Seen
+    /// from near by, the palette then draws curves and not squares. It has no grain.
+    bool smooth;
 } KeelTileMap;
 
 /// A camera, and all that it may see.
