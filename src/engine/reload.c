@@ -43,10 +43,15 @@ static void follow_new_assets(KeelEngine *engine) {
 
 /// A processor's queries may follow the assets. New code has them configured again anyway.
 static void reconfigure_processors(KeelWorld *world) {
+    // Refreshing forgets the templates, and `rebuild_templates` still needs their list.
+    KEEL_TYPEOF(world->templates) templates = world->templates;
+    world->templates = (KEEL_TYPEOF(world->templates)){0};
     KeelError error;
     if (!keel_world_refresh_processors(world, &error)) {
         keel_error_log(&error);
     }
+    keel_map_free(&world->templates);
+    world->templates = templates;
 }
 
 static bool replace_content(Reload *reload) {
