@@ -96,8 +96,8 @@ static void check_trigger(Compiler *compiler, const KeelTreeTransition *source) 
 }
 
 /// It stays the same when transitions to other targets come and go.
-static KeelName key_of(Compiler *compiler, const TreeState *state, const KeelTreeState *source,
-                       size_t index) {
+static KeelName route_key(Compiler *compiler, const TreeState *state, const KeelTreeState *source,
+                          size_t index) {
     const KeelTreeTransition *transitions = source->transitions.items;
     size_t namesakes = 0;
     for (size_t i = 0; i < index; i++) {
@@ -127,7 +127,7 @@ void keel_tree_compile_routes(Compiler *compiler, TreeState *state, const KeelTr
                                                    transition->conditions.count);
         aim(compiler, &route, transition->to);
         if (route.delay > 0) {
-            route.key = key_of(compiler, state, source, i);
+            route.key = route_key(compiler, state, source, i);
         }
         keel_array_add(&state->own_routes, route);
         keel_tree_ascend(compiler, length);

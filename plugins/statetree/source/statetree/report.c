@@ -19,7 +19,7 @@ bool keel_tree_is_in(const KeelTreeAgent *agent, KeelName state) {
     return false;
 }
 
-static KeelString explain(const KeelTreeTraceEntry *entry) {
+static KeelString describe_cause(const KeelTreeTraceEntry *entry) {
     const char *cause = keel_name_chars(entry->cause);
     KeelString why;
     switch (entry->reason) {
@@ -65,9 +65,9 @@ KeelTreeReport keel_tree_report_agent(const KeelTreeAgent *agent) {
     for (size_t i = 0; i < KEEL_TREE_TRACE_LENGTH; i++) {
         const KeelTreeTraceEntry *entry = &memory->trace[i];
         if (entry->reason != KEEL_TREE_BECAUSE_NOTHING) {
-            keel_array_add(
-                &report.transitions,
-                (KeelTreeReportedTransition){entry->time, entry->from, entry->to, explain(entry)});
+            keel_array_add(&report.transitions,
+                           (KeelTreeReportedTransition){entry->time, entry->from, entry->to,
+                                                        describe_cause(entry)});
         }
     }
     return report;
