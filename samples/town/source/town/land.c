@@ -62,6 +62,13 @@ bool read_map(Land *land, const char *path, KeelError *error) {
 }
 
 bool survey(Land *land, KeelError *error) {
+    size_t cells = (size_t)land->grid.width * (size_t)land->grid.height;
+    if (land->grid.terrain.count != cells || land->heights.count != cells ||
+        land->wear.count != cells) {
+        return keel_fail(
+            error, KEEL_ERROR_INVALID,
+            "the Land's terrain, heights and wear must each have one value for each cell");
+    }
     keel_pathfinder_destroy(land->pathfinder);
     land->pathfinder = keel_pathfinder_create(&land->grid, error);
     return land->pathfinder != NULL;
@@ -71,7 +78,7 @@ bool survey(Land *land, KeelError *error) {
 KEEL_FUNCTION(override = keel_object_post_load)
 static void land_post_load(Land *land) {
     KeelError error = {0};
-    if (land->grid.terrain.count > 0 && !survey(land, &error)) {
+    if (land->grid.width > 0 && !survey(land, &error)) {
         keel_engine_fail(keel_engine_of(land), &error);
     }
 }

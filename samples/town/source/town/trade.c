@@ -1,7 +1,7 @@
 // Markets. A village shares one, so a task only sends its order, and an observer fills it in turn.
 #include "town.h"
 
-/// Sells the villager's product, and buys the inputs for the next and whatever is on the list.
+/// Sells the villager's product. Buys what it takes to make more, and whatever is on the list.
 KEEL_CLASS(default.background = true)
 typedef struct Trade {
     KeelTreeTask base;
