@@ -22,10 +22,11 @@ typedef struct Precision {
     int exact_powers;        // So is every power of ten up to this one.
     int safe_digits;         // So many digits always survive a trip through a normal number.
     double smallest_normal;
+    int bits;                // Of the significand.
 } Precision;
 
-static const Precision SINGLE = {true, UINT64_C(1) << FLT_MANT_DIG, 10, FLT_DIG, FLT_MIN};
-static const Precision DOUBLE = {false, UINT64_C(1) << DBL_MANT_DIG, 22, DBL_DIG, DBL_MIN};
+static const Precision SINGLE = {true, UINT64_C(1) << FLT_MANT_DIG, 10, FLT_DIG, FLT_MIN, FLT_MANT_DIG};
+static const Precision DOUBLE = {false, UINT64_C(1) << DBL_MANT_DIG, 22, DBL_DIG, DBL_MIN, DBL_MANT_DIG};
 
 static const double POWERS_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -181,13 +182,46 @@ static Decimal rounded_to_digits(double value, int count) {
     return decimal;
 }
 
+// A fraction of `shift` bits, which must leave room to be multiplied by ten.
+__extension__ typedef unsigned __int128 Fraction;
+
+enum {
+    MAX_SHIFT = 124
+};
+
+// Takes the digits of `quarters` / 2^`shift` until no other number is nearer to them. Its neighbours
+// lie four quarters away, or two below a power of two.
+static Decimal take_enough_digits(uint64_t quarters, int shift, bool is_power_of_two) {
+    const Fraction one = (Fraction)1 << shift;
+    Fraction rest = quarters & (one - 1), slack_above = 2, slack_below = is_power_of_two ? 1 : 2;
+    Decimal decimal = {(uint64_t)((Fraction)quarters >> shift), 0};
+    while (rest >= slack_below && one - rest >= slack_above) {
+        rest *= 10;
+        slack_above *= 10;
+        slack_below *= 10;
+        decimal.digits = decimal.digits * 10 + (uint64_t)(rest >> shift);
+        decimal.exponent--;
+        rest &= one - 1;
+    }
+    bool is_nearer_above = rest == one / 2 ? decimal.digits % 2 == 1 : rest > one / 2;
+    decimal.digits += one - rest < slack_above && (rest >= slack_below || is_nearer_above);
+    return decimal;
+}
+
 // The fewest digits, perhaps followed by zeros, that read back as `value`, which is not negative.
 static Decimal shortest_decimal(double value, const Precision *precision) {
     if (value < (double)precision->exact_integers && value == floor(value)) {
         return (Decimal){(uint64_t)value, 0};
     }
     int binary_exponent;
-    bool is_power_of_two = frexp(value, &binary_exponent) == 0.5;
+    double significand = frexp(value, &binary_exponent);
+    bool is_power_of_two = significand == 0.5;
+    int shift = precision->bits + 2 - binary_exponent;
+    if (value < (double)precision->exact_integers && shift <= MAX_SHIFT) {
+        uint64_t quarters = (uint64_t)(significand * (double)(4 * precision->exact_integers));
+        return take_enough_digits(quarters, shift, is_power_of_two);
+    }
+    // The very large and the very small are rare, and are left to the C library.
     for (int count = value < precision->smallest_normal ? 1 : precision->safe_digits;; count++) {
         Decimal decimal = rounded_to_digits(value, count);
         if (reads_back(decimal, value, precision)) {
@@ -207,8 +241,12 @@ static void append_decimal(KeelString *string, Decimal decimal) {
         decimal.digits /= 10;
         decimal.exponent++;
     }
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%" PRIu64, decimal.digits);
+    char room[24] = {0};
+    char *digits = &room[sizeof room - 1];
+    int count = 0;
+    for (uint64_t left = decimal.digits; left > 0 || count == 0; left /= 10, count++) {
+        *--digits = (char)('0' + left % 10);
+    }
     int point = count + (int)decimal.exponent; // How many digits stand before the point.
     if (point > 21 || point < -5) {
         keel_string_append_format(string, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1,

@@ -175,6 +175,7 @@ TEST(any_number_reads_back_exactly_and_would_not_with_a_digit_less) {
         double digits = i % 4 ? 1 + keel_random_float(&random) + 1e-9 * (double)(i % 97) : 1;
         check_shortest(ldexp(digits, keel_random_int(&random, -1074, 1022)), false);
         check_shortest((float)ldexp(digits, keel_random_int(&random, -149, 126)), true);
+        check_shortest(ldexp(digits, keel_random_int(&random, -80, 60)), false);
     }
 }
 
