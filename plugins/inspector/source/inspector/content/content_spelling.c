@@ -26,6 +26,37 @@ const char *content_key(const KeelNode *node) {
                                             : keel_node_string(node);
 }
 
+// A field of the host would hide an inline one of the same name.
+static bool goes_inline(const KeelType *host, const KeelProperty *property, const KeelNode *node) {
+    bool fits = property == keel_content_find_inline(host) && node->kind == KEEL_NODE_OBJECT;
+    for (uint32_t i = 0; fits && i < node->count; i++) {
+        fits = !keel_content_find_field(host, node->items[i].key);
+    }
+    return fits;
+}
+
+static bool respell_members(Respelling *respelling, Slot opened, const KeelNode *node) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < node->count; i++) {
+        const KeelNode *member = &node->items[i];
+        if (member->key[0] == '$') {
+            continue;
+        }
+        const KeelProperty *property =
+            path_find_field(respelling->request, opened.type, member->key, respelling->access);
+        if (!property) {
+            return false;
+        }
+        if (goes_inline(opened.type, property, member)) {
+            ok = respell_members(respelling, slot_field(opened, property), member);
+        } else {
+            keel_json_write_key(&respelling->out, member->key);
+            ok = respell(respelling, slot_field(opened, property), member);
+        }
+    }
+    return ok;
+}
+
 static bool respell_fields(Respelling *respelling, Slot slot, const KeelNode *node) {
     bool names_type = slot_is_polymorphic(slot);
     const KeelType *type = names_type ? slot_named_type(slot, node) : slot.type;
@@ -38,18 +69,8 @@ static bool respell_fields(Respelling *respelling, Slot slot, const KeelNode *no
     if (names_type) {
         put_string(&respelling->out, "$type", content_type_name(type));
     }
-    Slot opened = slot_of_defaults(type, slot.owner);
-    for (uint32_t i = 0; i < node->count; i++) {
-        const KeelNode *member = &node->items[i];
-        if (member->key[0] == '$') {
-            continue;
-        }
-        const KeelProperty *property =
-            path_find_field(respelling->request, type, member->key, respelling->access);
-        keel_json_write_key(&respelling->out, member->key);
-        if (!property || !respell(respelling, slot_field(opened, property), member)) {
-            return false;
-        }
+    if (!respell_members(respelling, slot_of_defaults(type, slot.owner), node)) {
+        return false;
     }
     keel_json_end(&respelling->out);
     return true;
