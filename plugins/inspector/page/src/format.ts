@@ -1,5 +1,5 @@
 import { asText, isObject, type Json } from "./api/json";
-import { shortName } from "./state/reflection";
+import { enumWord, shortName } from "./state/reflection";
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
@@ -47,7 +47,7 @@ export function summarize(value: Json | undefined): string {
     const shown = value.slice(0, SUMMARY_PARTS).map(summarizeInner);
     return `[${shown.join(", ")}${value.length > shown.length ? ", …" : ""}]`;
   }
-  if (!isObject(value)) return value === null ? "none" : asText(value);
+  if (!isObject(value)) return value === null ? "none" : enumWord(asText(value));
   if (value.$object) return asText(value.$object);
   const written = Array.isArray(value.$written) ? value.$written : undefined;
   return Object.entries(value)

@@ -1,6 +1,6 @@
 import { get } from "../api/client";
 import { asArray, asText, type Json } from "../api/json";
-import { findType } from "../state/reflection";
+import { enumWord, findType } from "../state/reflection";
 import type { Choice } from "../widgets/picker";
 import { type Slot, useEditor } from "./editor";
 
@@ -23,18 +23,9 @@ export function BoolControl({ slot }: { slot: Slot }) {
   );
 }
 
-/** An enum's values, labelled without the words that they all start with. */
-export function enumChoices(typeName: string): (Choice & { label: string })[] {
+export function enumChoices(typeName: string): Choice[] {
   const values = findType(typeName)?.values ?? [];
-  let prefix = values[0]?.name.replace(/[^_]*$/, "") ?? "";
-  while (!values.every((value) => value.name.startsWith(prefix))) {
-    prefix = prefix.replace(/[^_]*_$/, "");
-  }
-  return values.map(({ name, doc }) => ({
-    value: name,
-    doc,
-    label: name.slice(prefix.length).toLowerCase(),
-  }));
+  return values.map(({ name, doc }) => ({ value: name, doc, label: enumWord(name) }));
 }
 
 export function EnumControl({ slot, typeName }: { slot: Slot; typeName: string }) {

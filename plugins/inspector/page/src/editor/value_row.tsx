@@ -14,7 +14,7 @@ import { type Chooser, referenceChooser, ReferenceControl } from "./references";
 import { Group, Row, type RowProps } from "./row";
 import { StringControl, TextControl } from "./text_controls";
 
-/** A struct with more fields than this starts folded, if it is in a list or read only. */
+/** A struct with more fields than this starts folded, if it is in a list. */
 const MOST_FIELDS_OPEN = 8;
 
 export function ValueRow(props: RowProps) {
@@ -71,6 +71,9 @@ function CompoundRow(props: RowProps) {
   const type = findType(typeName);
   const properties = type?.properties ?? [];
   const isElement = typeof slot.path.at(-1) === "number";
+  const isDetail = slot.readonly
+    ? slot.path.length > 1
+    : isElement && properties.length > MOST_FIELDS_OPEN;
   const shownType = typeName ? shortName(typeName) : "none";
 
   const typePicker = chooser && (
@@ -101,7 +104,7 @@ function CompoundRow(props: RowProps) {
       tip={props.tip ?? type?.doc ?? undefined}
       summary={summarize(ownName ? { ...value, name: undefined } : value)}
       control={typePicker}
-      startsOpen={!(isElement || slot.readonly) || properties.length <= MOST_FIELDS_OPEN}
+      startsOpen={!isDetail}
       rows={properties.length ? () => <Fields owner={slot} properties={properties} /> : undefined}
     />
   );

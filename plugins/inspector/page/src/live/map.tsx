@@ -5,7 +5,7 @@ import { asObject } from "../api/json";
 import { formatCount } from "../format";
 import { announce } from "../state/notices";
 import { useQuery } from "../state/query";
-import { shortName } from "../state/reflection";
+import { gamesFirst, shortName } from "../state/reflection";
 import { go, linkHere, route } from "../state/route";
 import { gameStamp, status } from "../state/session";
 import { theme } from "../state/theme";
@@ -170,9 +170,11 @@ function MapCanvas({ sample }: { sample: Sample }) {
   );
 }
 
-/** Names each of the largest groups by the types that set it apart. */
+/** Names each of the largest groups by its types, starting with those that set it apart. */
 function Legend({ groups, colors }: { groups: Sample["groups"]; colors: number[] }) {
-  const isOwn = (name: string) => !groups.every((group) => group.types.includes(name));
+  const spread = (name: string) => groups.filter((group) => group.types.includes(name)).length;
+  const rarestFirst = (types: string[]) =>
+    gamesFirst(types).sort((left, right) => spread(left) - spread(right));
   const entries = groups
     .map((group, index) => ({ ...group, color: colors[index] ?? 0 }))
     .sort((left, right) => right.count - left.count);
@@ -181,7 +183,7 @@ function Legend({ groups, colors }: { groups: Sample["groups"]; colors: number[]
       {entries.slice(0, COLOR_COUNT).map(({ types, count, color }) => (
         <li data-tip={types.map(shortName).join(", ")}>
           <i style={{ background: `var(--series-${color})` }} />
-          <span>{(types.some(isOwn) ? types.filter(isOwn) : types).map(shortName).join(", ")}</span>
+          <span>{rarestFirst(types).map(shortName).join(", ")}</span>
           <small>{formatCount(count)}</small>
         </li>
       ))}

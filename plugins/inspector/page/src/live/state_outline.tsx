@@ -1,15 +1,10 @@
 // The states of a tree asset, nested as they are written.
 import { asArray, asObject, asText, type Json, type JsonObject } from "../api/json";
-import { enumChoices } from "../editor/choice_controls";
 import { summarize } from "../format";
 import { useLive } from "../state/query";
-import { shortName } from "../state/reflection";
+import { enumWord, shortName } from "../state/reflection";
 
 const MOST_STATES = 4096;
-
-export function enumWord(typeName: string, value: Json | undefined): string {
-  return enumChoices(typeName).find((choice) => choice.value === value)?.label ?? asText(value);
-}
 
 interface Activity {
   /** The names of the active states. */
@@ -69,13 +64,13 @@ function State({
           <NodeChips nodes={state.tasks} />
           {link && <span class="chip good">links {link}</span>}
           {children.length > 1 && (
-            <small>{enumWord("KeelTreeSelection", state.select).replaceAll("_", " ")}</small>
+            <small>{enumWord(asText(state.select)).replaceAll("_", " ")}</small>
           )}
         </span>
         <span class="routes">
           {transitions.map(({ on, event, to }) => (
             <span>
-              {asText(event) || enumWord("KeelTreeTrigger", on)} → {asText(to)}
+              {asText(event) || enumWord(asText(on))} → {asText(to)}
             </span>
           ))}
         </span>

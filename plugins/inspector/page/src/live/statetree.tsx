@@ -4,11 +4,12 @@ import { post } from "../api/client";
 import { asArray, asObject, asText, type JsonObject } from "../api/json";
 import { summarize } from "../format";
 import { useLive, useQuery } from "../state/query";
+import { enumWord } from "../state/reflection";
 import { linkHere, route } from "../state/route";
 import { gameStamp } from "../state/session";
 import { Empty, Loaded, TargetLink, ViewHeader } from "../widgets/layout";
 import { pageParameters, Pager, Table } from "../widgets/table";
-import { enumWord, StateOutline } from "./state_outline";
+import { StateOutline } from "./state_outline";
 
 export const AGENT = "KeelTreeAgent";
 
@@ -79,7 +80,7 @@ function Report({ entity, report }: { entity: string; report: JsonObject }) {
             <TargetLink target={`asset:KeelStateTree:${tree}`}>{tree}</TargetLink>
           </h2>
           <TargetLink target={entity} />
-          <span class="chip good">{enumWord("KeelTreeStatus", report.status)}</span>
+          <span class="chip good">{enumWord(asText(report.status))}</span>
           {report.asleep && <span class="chip">asleep</span>}
         </header>
         <StateOutline tree={tree} active={asArray(report.states).map(asText)} />
@@ -101,7 +102,7 @@ function Report({ entity, report }: { entity: string; report: JsonObject }) {
         <ul class="timeline" aria-label="Active nodes">
           {nodes.map(({ name, status, data }) => (
             <li>
-              <small>{enumWord("KeelTreeStatus", status)}</small>
+              <small>{enumWord(asText(status))}</small>
               <b>{asText(name)}</b>
               <p>{data && summarize(data)}</p>
             </li>

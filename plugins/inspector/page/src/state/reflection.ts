@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { ReflectedFunction, ReflectedType } from "../api/answers";
 import { get } from "../api/client";
 
@@ -37,6 +37,20 @@ export function isEntityPart(type: ReflectedType): boolean {
 
 export function isTag(name: string): boolean {
   return findType(name)?.flags.includes("tag") ?? false;
+}
+
+function wordsOf({ values = [] }: ReflectedType): [string, string][] {
+  let prefix = values[0]?.name.replace(/[^_]*$/, "") ?? "";
+  while (!values.every(({ name }) => name.startsWith(prefix)))
+    prefix = prefix.replace(/[^_]*_$/, "");
+  return values.map(({ name }) => [name, name.slice(prefix.length).toLowerCase()]);
+}
+
+const enumWords = computed(() => new Map(allTypes().flatMap(wordsOf)));
+
+/** An enum's value, without what all of that enum's start with. Any other text stays as it is. */
+export function enumWord(name: string): string {
+  return enumWords.value.get(name) ?? name;
 }
 
 /** Puts the game's own types before Keel's. */
