@@ -89,7 +89,7 @@ TEST(an_inherited_list_is_copied_with_all_that_it_holds) {
     edit(CALF, "{'op': 'set', 'path': ['tricks', 0, 'tricks', 0, 'height'], 'value': 7}");
     assert_saves("'parent': 'cow'}",
                  "'parent': 'cow', 'tricks': [\n"
-                 "    {'$type': 'Routine', 'pace': {'speed': 2.5}, 'tricks': [\n"
+                 "    {'$type': 'Routine', 'speed': 2.5, 'tricks': [\n"
                  "      {'$type': 'Jump', 'secret': 5, 'height': 7}]}]}");
 }
 
