@@ -31,7 +31,8 @@ const KeelMigrationPlan *keel_migration_plan_into(KeelMigration *migration, cons
 
 static KeelChange *add_change(KeelMigration *migration, KeelChangeKind kind, KeelSubject subject) {
     KeelChange change = {.kind = kind, .place = subject.place};
-    change.subject = keel_string(subject.type->name);
+    const char *original = keel_stand_in_original(subject.type);
+    change.subject = keel_string(original ? original : subject.type->name);
     if (subject.field) {
         keel_string_append_format(&change.subject, ".%s", subject.field);
     }
@@ -89,6 +90,7 @@ void keel_migration_free(KeelMigration *migration) {
     }
     keel_map_free(&migration->plans);
     keel_map_free(&migration->tallies);
+    keel_set_free(&migration->asked_fields);
     keel_changes_free(&migration->report);
     keel_free(migration->root_plans);
     keel_free(migration->targets);

@@ -3,6 +3,7 @@
 
 #include "reflect/schema_state.h"
 
+#include <keel/core/set.h>
 #include <keel/reflect/migrate.h>
 
 /// How a plan converts.
@@ -68,7 +69,8 @@ struct KeelMigration {
     KeelPlan **root_plans;    ///< Likewise; null until asked for.
     bool ancestry_changed;    ///< Some class has another base, so pointers need checking.
     KEEL_MAP(KeelPlanKey, KeelPlan *) plans;
-    size_t stand_in_bytes; ///< The sizes of the stand-ins that it has needed.
+    KEEL_SET(const KeelProperty *) asked_fields; ///< Those that a type's function has read.
+    size_t stand_in_bytes;                       ///< The sizes of the stand-ins that it has needed.
     KeelChanges report;
     KEEL_MAP(KeelTallyKey, size_t) tallies; ///< Positions in `report`.
     size_t last_misfit;                     ///< A position in `report`, counted from 1.

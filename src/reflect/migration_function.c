@@ -38,11 +38,30 @@ bool keel_plan_find_functions(KeelPlan *plan) {
     return plan->functions.count > 0;
 }
 
+/// A function is written for some changes, and must not hide the loss of other fields.
+static void report_unasked_fields(const KeelPlan *plan) {
+    const KeelType *source = plan->summary.source, *target = plan->summary.target;
+    for (size_t i = 0; i < source->property_count; i++) {
+        const KeelProperty *field = &source->properties[i];
+        if (plan->fields[i].field || keel_set_contains(&plan->migration->asked_fields, field)) {
+            continue;
+        }
+        KeelString *text =
+            keel_report_value(plan->migration, KEEL_CHANGE_DROPPED,
+                              (KeelSubject){target, field->name, target->notes.place});
+        if (text) {
+            keel_string_append_format(text, "is gone, and %s did not ask for it",
+                                      keel_array_last(&plan->functions)->name);
+        }
+    }
+}
+
 void keel_plan_run_functions(const KeelPlan *plan, void *value, const KeelOldValue *old) {
     for (size_t i = 0; i < plan->functions.count; i++) {
         const KeelSlot *slot = &plan->functions.items[i]->state->own;
         slot->thunk(slot->context, (void *[]){value, (void *)old}, NULL);
     }
+    report_unasked_fields(plan);
 }
 
 bool keel_old_value_get_type(const KeelOldValue *old, const char *field, const KeelType *type,
@@ -53,6 +72,7 @@ bool keel_old_value_get_type(const KeelOldValue *old, const char *field, const K
     if (!found) {
         return false;
     }
+    keel_set_add(&old->migration->asked_fields, found);
     const KeelPlan *plan = keel_plan_compile(old->migration, (KeelPlanKey){found->type, type});
     return old->convert(old, found, plan, value);
 }

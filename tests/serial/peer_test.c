@@ -10,7 +10,7 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_WORDS ((const char *const[]){NULL})
 
-KEEL_STRUCT(was = Knight)
+KEEL_STRUCT(was = Knight, meta.migrate = hero_migrate)
 typedef struct Hero {
     Mood mood;
     KEEL_PROPERTY(was = hp)
@@ -25,6 +25,14 @@ typedef struct Hero {
     KEEL_ARRAY(Unit) army;
     KeelAny extra;
 } Hero;
+
+KEEL_FUNCTION(hidden)
+static void hero_migrate(Hero *hero, const KeelOldValue *old) {
+    int32_t potions = 0;
+    if (keel_old_value_get(old, "potions", int32_t, &potions)) {
+        hero->mana += 5 * potions;
+    }
+}
 
 static KeelError error;
 static KeelPeer *peer;
@@ -184,7 +192,7 @@ TEST(the_check_names_each_difference) {
     assert_differs("Hero.health was hp");
     assert_differs("Hero.health changes from int64_t to int16_t");
     assert_differs("Hero.mana is new, and takes its default");
-    assert_differs("Hero.title is gone, and its values with it");
+    assert_differs("Hero.title is gone, and is left to hero_migrate");
     assert_differs("Hero.spell is instanced on one side only");
     assert_differs("Dragon is gone, and its values with it");
     assert_differs("Unit is not in the peer's protocol");
@@ -235,6 +243,13 @@ TEST(deltas_and_runs_of_another_version_are_migrated) {
     assert_true(keel_packet_read_run(&reader, KEEL_TYPE(Hero), KEEL_ARRAY_RAW(&heroes), &error));
     assert_true(heroes.count == 2 && heroes.items[0].health == 1 && heroes.items[1].health == 255);
     keel_array_free(&heroes);
+}
+
+TEST(a_types_function_sees_the_fields_that_only_the_peer_has) {
+    meet_knight(WORDS("hp", "uint8_t", "potions", "uint8_t"));
+    Hero hero = {0};
+    assert_true(read_hero(&hero, BYTES("\5\3")));
+    assert_true(hero.health == 5 && hero.mana == 25);
 }
 
 TEST(arguments_of_another_version_are_matched_by_name) {
@@ -331,6 +346,7 @@ int main(void) {
         HEAP_TEST(the_check_names_each_difference),
         HEAP_TEST(values_of_another_version_are_migrated_and_misfits_refused),
         HEAP_TEST(deltas_and_runs_of_another_version_are_migrated),
+        HEAP_TEST(a_types_function_sees_the_fields_that_only_the_peer_has),
         HEAP_TEST(arguments_of_another_version_are_matched_by_name),
         HEAP_TEST(a_schema_cannot_put_objects_where_they_do_not_belong),
         HEAP_TEST(what_values_grow_to_counts_against_the_budget),
