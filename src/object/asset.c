@@ -45,6 +45,17 @@ bool keel_asset_add(KeelAsset *asset, KeelError *error) {
     return true;
 }
 
+KeelAsset *keel_asset_new_missing(const void *any_object, const KeelType *type, KeelName id) {
+    KEEL_REQUIRE(keel_asset_family(type) && !keel_name_is_none(id),
+                 "keel_asset_new_missing: it needs a class below KeelAsset, and an id");
+    KeelHeap *heap = keel_heap_to_change(any_object, __func__);
+    KeelHeapClass known = keel_heap_class(heap, type);
+    KeelAsset *asset = keel_heap_place(heap, known.bin, heap->root, known.default_object);
+    asset->id = id;
+    asset->is_missing = true;
+    return asset;
+}
+
 void keel_asset_remove_all(const void *any_object) {
     keel_map_clear(&keel_heap_to_change(any_object, __func__)->assets);
 }

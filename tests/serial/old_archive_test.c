@@ -121,6 +121,7 @@ TEST(a_types_function_sees_old_values_only) {
                                        &(KeelValueLoadDesc){.report = &report}, &error));
         assert_true(purses[0].pennies == 304 && purses[1].pennies == 5);
         assert_contains(reported(&report, KEEL_CHANGE_CONVERTED, "Purse.pounds"), "purse_migrate");
+        assert_contains(reported(&report, KEEL_CHANGE_DROPPED, "Purse.note"), "did not ask");
         keel_changes_free(&report);
 
         assert_works(keel_value_encode((KeelValue){type, purses}, &bytes, NULL, &error));
@@ -213,6 +214,56 @@ TEST(data_of_types_that_are_not_loaded_is_kept_and_written_back) {
     keel_value_destroy(KEEL_TYPE(Ledger), &ledger);
 }
 
+KEEL_CLASS(meta.placeholder = true)
+typedef struct Trinket {
+    KeelAsset base;
+    KEEL_PROPERTY(default = 4)
+    int32_t weight;
+} Trinket;
+
+KEEL_STRUCT()
+typedef struct Pocket {
+    KeelAny unknown;
+    Trinket *trinkets[2];
+    Relic *relic;
+} Pocket;
+
+TEST(references_to_missing_assets_last_in_kept_values_and_for_classes_that_allow_it) {
+    KeelString bytes = old_file(
+        "{'name': 'KeelObject', 'kind': 'class'},"
+        "{'name': 'KeelAsset', 'kind': 'class', 'parent': 'KeelObject'},"
+        "{'name': 'Relic', 'kind': 'class', 'parent': 'KeelAsset'},"
+        "{'name': 'Trinket', 'kind': 'class', 'parent': 'KeelAsset'},"
+        "{'name': 'Breed', 'kind': 'class', 'flags': 'abstract', 'parent': 'KeelAsset'},"
+        "{'name': 'Pocket', 'kind': 'struct', 'fields': {'unknown': 'KeelAny', "
+        "  'trinkets': 'Trinket *[2]', 'relic': 'Relic *'}},"
+        "{'name': 'Pet', 'kind': 'struct', 'fields': {'breed': 'Breed *', 'pouch': 'Pocket'}}",
+        "Pocket",
+        "{'unknown': {'$type': 'Pet', 'breed': 'Breed:collie', 'pouch': {'relic': 'Relic:bone'}},"
+        " 'trinkets': ['Trinket:bell', 'Trinket:bell'], 'relic': 'Relic:bone'}}]",
+        KEEL_FORMAT_BINARY);
+    Pocket pocket = {0};
+    KeelChanges report = {0};
+    KeelValueLoadDesc desc = {.outer = root, .report = &report};
+    assert_works(keel_value_decode(KEEL_TYPE(Pocket), &pocket, &bytes, &desc, &error));
+    assert_contains(reported(&report, KEEL_CHANGE_KEPT, "Pet.breed"), "Breed:collie");
+    assert_contains(reported(&report, KEEL_CHANGE_MISFIT, "Pocket.relic"), "Relic:bone");
+    assert_null(pocket.relic);
+    assert_ptr_equal(pocket.trinkets[0], pocket.trinkets[1]);
+    assert_true(pocket.trinkets[0]->base.is_missing && pocket.trinkets[0]->weight == 4);
+    assert_null(keel_asset_find(root, Trinket, "bell"));
+
+    keel_string_free(&bytes);
+    bytes = encode(KEEL_VALUE_AT(Pocket, &pocket), KEEL_FORMAT_JSON);
+    assert_contains(bytes.chars, "\"Breed:collie\"");
+    assert_contains(bytes.chars, "\"Relic:bone\"");
+    assert_contains(bytes.chars, "\"Trinket:bell\"");
+    assert_null(strstr(bytes.chars, "\"objects\""));
+    keel_changes_free(&report);
+    keel_string_free(&bytes);
+    keel_value_destroy(KEEL_TYPE(Pocket), &pocket);
+}
+
 static const KeelRegistration *register_struct(const char *name, KeelModuleDesc *module) {
     KeelPropertyDesc field = {.name = "depth", .type = "double"};
     KeelTypeDesc type = {name,
@@ -269,6 +320,7 @@ int main(void) {
         HEAP_TEST(a_types_function_sees_old_values_only),
         HEAP_TEST(a_types_function_serves_every_migration),
         HEAP_TEST(data_of_types_that_are_not_loaded_is_kept_and_written_back),
+        HEAP_TEST(references_to_missing_assets_last_in_kept_values_and_for_classes_that_allow_it),
         HEAP_TEST(kept_data_reaches_its_type_once_that_is_loaded),
         HEAP_TEST(a_stand_in_goes_with_a_module_that_it_uses),
     };

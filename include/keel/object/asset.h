@@ -20,6 +20,9 @@ typedef struct KeelAsset {
     /// It was loaded from content, and so is replaced when that is loaded again.
     KEEL_PROPERTY(ignore)
     bool is_content;
+    /// It is a placeholder for an asset that a save names and the content lacks.
+    KEEL_PROPERTY(ignore)
+    bool is_missing;
 } KeelAsset;
 
 /// One thing that is wrong with an asset.
@@ -56,6 +59,11 @@ KEEL_API const KeelType *keel_asset_family(const KeelType *type);
 /// Lets the asset be found on its heap. With no id, or one that is taken, it returns false and
 /// fills `error`, which may be null.
 KEEL_API bool keel_asset_add(KeelAsset *asset, KeelError *error);
+
+/// A placeholder of the asset class `type`, which may be abstract, on the heap of `any_object`. It
+/// has the class's defaults, cannot be found, and is saved as a reference to the asset of that id.
+KEEL_API KeelAsset *keel_asset_new_missing(const void *any_object, const KeelType *type,
+                                           KeelName id);
 
 /// Lets none of the heap's assets be found. Each then lasts only while something refers to it.
 KEEL_API void keel_asset_remove_all(const void *any_object);

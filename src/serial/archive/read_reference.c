@@ -123,15 +123,55 @@ static bool fits(KeelArchiveReader *reader, const KeelPlan *plan, const KeelType
     return true;
 }
 
+static bool allows_placeholders(const KeelType *type) {
+    while (type && !keel_notes_meta(&type->notes, "placeholder")) {
+        type = type->parent;
+    }
+    return type != NULL;
+}
+
+// The class of what can stand for a missing asset in a pointer to `wanted`; null if nothing can.
+static const KeelType *placeholder_class(KeelArchiveReader *reader, KeelReference reference,
+                                         const KeelType *wanted) {
+    if (!wanted || reference.kind != KEEL_REFERENCE_ASSET || reference.part_class.length > 0) {
+        return NULL;
+    }
+    const KeelType *named = type_named(reader, reference.asset_class);
+    if (!keel_asset_family(named)) {
+        return NULL;
+    }
+    const KeelType *type = keel_type_is_a(wanted, named) ? wanted : named;
+    return reader->is_kept || allows_placeholders(type) ? type : NULL;
+}
+
+// So that the next save still names the asset, for when its plugin is back.
+static void *obtain_placeholder(KeelArchiveReader *reader, KeelReference reference,
+                                const KeelType *wanted) {
+    const KeelType *type = placeholder_class(reader, reference, wanted);
+    KeelName id;
+    if (!type || !keel_name_parse(reference.rest, strlen(reference.rest), &id, NULL) ||
+        keel_name_is_none(id)) {
+        return NULL;
+    }
+    void **known = keel_map_find_or_add(&reader->placeholders, (KeelPlaceholderKey){type->id, id});
+    if (!*known && keel_archive_reader_spend(reader, 1, type->size)) {
+        *known = keel_asset_new_missing(reader->desc.outer, type, id);
+    }
+    return *known;
+}
+
 void *keel_unpack_reference(KeelArchiveReader *reader, const KeelPlan *plan) {
     KeelString spelling = keel_take_text(&reader->cursor);
     if (spelling.length == 0) {
         return NULL;
     }
-    void *object = find_or_make(reader, spelling, keel_reference_parse(spelling));
+    KeelReference reference = keel_reference_parse(spelling);
+    void *object = find_or_make(reader, spelling, reference);
     if (!object) {
-        keel_archive_reader_report(reader, KEEL_CHANGE_MISFIT, plan->summary.source,
-                                   "refers to \"%s\", which is not there", spelling.chars);
+        object = obtain_placeholder(reader, reference, plan->summary.target->element);
+        keel_archive_reader_report(reader, object ? KEEL_CHANGE_KEPT : KEEL_CHANGE_MISFIT,
+                                   plan->summary.source, "refers to \"%s\", which is not there%s",
+                                   spelling.chars, object ? "; the reference is kept" : "");
     }
     return object && fits(reader, plan, keel_object_type(object)) ? object : NULL;
 }

@@ -18,6 +18,12 @@ typedef struct KeelStagedObject {
     void *object, *values;
 } KeelStagedObject;
 
+/// An asset that is missing.
+typedef struct KeelPlaceholderKey {
+    uint32_t type; ///< The id of the placeholder's class.
+    KeelName id;
+} KeelPlaceholderKey;
+
 struct KeelArchiveReader {
     const KeelArchive *archive;
     KeelArchiveReaderDesc desc;
@@ -30,10 +36,12 @@ struct KeelArchiveReader {
     KEEL_ARRAY(size_t) made; ///< Positions, in the order of making.
     size_t filled;           ///< How many of those have their values.
     KEEL_MAP(KeelString, void *) outside; ///< What is bound or has been looked up, by reference.
+    KEEL_MAP(KeelPlaceholderKey, void *) placeholders;
     KEEL_ARRAY(KeelStagedObject) staged;
 
     KeelByteCursor cursor;
     const KeelProperty *field; ///< The innermost that is being read, or null.
+    bool is_kept; ///< The value lies in a field of a stand-in, so no code will read it.
     size_t misfits;
     size_t budget;   ///< What is left of it.
     KeelError error; ///< The first.

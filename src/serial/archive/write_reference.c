@@ -20,11 +20,12 @@ void keel_writer_include(KeelArchiveWriter *writer, const void *object) {
     keel_map_add(&writer->references, object, keel_string_format("#%zu", writer->objects.count));
 }
 
-// Whether content or the heap provides it: an asset that can be found, or a class's default.
+// Whether content or the heap provides it: a class's default, an asset that can be found, or the
+// placeholder of one.
 static bool is_provided(const void *object) {
     const KeelType *type = keel_object_type(object);
     const KeelAsset *asset = keel_object_cast(object, KeelAsset);
-    return keel_class_default_type(object, type) == object ||
+    return keel_class_default_type(object, type) == object || (asset && asset->is_missing) ||
            (asset && keel_asset_find_type(object, type, keel_name_chars(asset->id)) == object);
 }
 

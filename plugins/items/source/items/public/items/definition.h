@@ -15,8 +15,9 @@ typedef struct KeelItemCapability {
     KeelObject base;
 } KeelItemCapability;
 
-/// One kind of item. Its id is `base.id`.
-KEEL_CLASS()
+/// One kind of item. Its id is `base.id`. One that a save names and the content lacks has
+/// `base.is_missing` and no capabilities, so its stacks last until it is back.
+KEEL_CLASS(meta.placeholder = true)
 typedef struct KeelItemDefinition {
     KeelAsset base;
     KeelText name;
