@@ -316,12 +316,22 @@ static KeelArchive *pass_over_all(Pass *pass) {
     return finish_reader(pass, &pass->reader, ok);
 }
 
-static bool starts_as_xml(const KeelString *text) {
+// Zero if the text is blank.
+static char first_sign(const KeelString *text) {
     size_t first = 0;
     while (first < text->length && strchr(" \t\r\n", text->chars[first])) {
         first++;
     }
-    return first < text->length && text->chars[first] == '<';
+    return first < text->length ? text->chars[first] : '\0';
+}
+
+static bool check_start(const KeelString *text, const char *file, KeelError *error) {
+    char sign = first_sign(text);
+    return (sign && strchr("{[</", sign)) ||
+           keel_fail_at(error, KEEL_ERROR_SYNTAX, (KeelPlace){.file = file},
+                        "this is no file that Keel saved: %s",
+                        sign ? "it starts as none of its formats does (binary, JSON or XML)"
+                             : "it is blank, or cut off at its start");
 }
 
 KeelArchive *keel_text_format_decode(const char *bytes, size_t size, const char *file,
@@ -335,8 +345,9 @@ KeelArchive *keel_text_format_decode(const char *bytes, size_t size, const char 
     KeelString source = has_mark ? keel_string_from(bytes, size)
                                  : (KeelString){size > 0 ? (char *)bytes : "", size, 0};
     KeelArchive *archive = NULL;
-    if (!has_mark || keel_file_decode_text(&source, file, error)) {
-        Pass pass = {&source, file, starts_as_xml(&source), has_mark, .error = error};
+    if ((!has_mark || keel_file_decode_text(&source, file, error)) &&
+        check_start(&source, file, error)) {
+        Pass pass = {&source, file, first_sign(&source) == '<', has_mark, .error = error};
         archive = header_only ? pass_to_header(&pass) : pass_over_all(&pass);
         if (archive && pass.optional.count > 0) {
             keel_archive_free(archive);
