@@ -22,11 +22,13 @@ typedef struct Precision {
     int exact_powers;        // So is every power of ten up to this one.
     int safe_digits;         // So many digits always survive a trip through a normal number.
     double smallest_normal;
-    int bits;                // Of the significand.
+    int bits; // Of the significand.
 } Precision;
 
-static const Precision SINGLE = {true, UINT64_C(1) << FLT_MANT_DIG, 10, FLT_DIG, FLT_MIN, FLT_MANT_DIG};
-static const Precision DOUBLE = {false, UINT64_C(1) << DBL_MANT_DIG, 22, DBL_DIG, DBL_MIN, DBL_MANT_DIG};
+static const Precision SINGLE = {true,        UINT64_C(1) << FLT_MANT_DIG, 10, FLT_DIG, FLT_MIN,
+                                 FLT_MANT_DIG};
+static const Precision DOUBLE = {false,       UINT64_C(1) << DBL_MANT_DIG, 22, DBL_DIG, DBL_MIN,
+                                 DBL_MANT_DIG};
 
 static const double POWERS_OF_TEN[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -189,8 +191,8 @@ enum {
     MAX_SHIFT = 124
 };
 
-// Takes the digits of `quarters` / 2^`shift` until no other number is nearer to them. Its neighbours
-// lie four quarters away, or two below a power of two.
+// Takes the digits of `quarters` / 2^`shift` until no other number is nearer to them. Its
+// neighbours lie four quarters away, or two below a power of two.
 static Decimal take_enough_digits(uint64_t quarters, int shift, bool is_power_of_two) {
     const Fraction one = (Fraction)1 << shift;
     Fraction rest = quarters & (one - 1), slack_above = 2, slack_below = is_power_of_two ? 1 : 2;

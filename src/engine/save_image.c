@@ -1,31 +1,10 @@
 #include "engine/save_image.h"
 
-#include "engine/save_format.h"
+#include "engine/save_reading.h"
 
 #include <keel/core/memory.h>
 
 #include <string.h>
-
-/// What a chunk costs for each member beyond its values, and the fewest rows that it has room for.
-#define CELL_OVERHEAD 128
-#define SPARE_ROWS 4
-
-/// The sections of one archetype.
-typedef struct SavedTable {
-    size_t first_member, member_count; ///< Among the archive's sections.
-    KEEL_ARRAY(size_t) chosen;         ///< The members that are loaded.
-    KEEL_ARRAY(KeelSavedChunk) chunks;
-    size_t rows;
-    KeelEntity *entities;
-} SavedTable;
-
-typedef struct Reading {
-    SavedImageDesc desc;
-    SavedImage *saved;
-    KEEL_ARRAY(SavedTable) tables;
-    size_t chunk_count, budget;
-    KeelError *error;
-} Reading;
 
 bool keel_save_take_one(const KeelArchive *archive, KeelArchiveReader *reader, const char *section,
                         const KeelType *type, void *value, KeelError *error) {
@@ -41,7 +20,7 @@ bool keel_save_take_one(const KeelArchive *archive, KeelArchiveReader *reader, c
 }
 
 /// A few bytes of a save can stand for a large value, so memory is counted before it is taken.
-static bool charge(Reading *reading, size_t count, size_t size) {
+bool keel_reading_charge(Reading *reading, size_t count, size_t size) {
     if (size > 0 && count > reading->budget / size) {
         return keel_fail(reading->error, KEEL_ERROR_LIMIT,
                          "its entities need more than the memory budget of %zu bytes",
@@ -51,9 +30,8 @@ static bool charge(Reading *reading, size_t count, size_t size) {
     return true;
 }
 
-/// Uninitialised, and owned by the image. Null on failure.
-static char *allocate(Reading *reading, const KeelType *type, size_t count) {
-    if (!charge(reading, count, 2 * type->size)) { // Once here, and once in the world.
+char *keel_reading_allocate(Reading *reading, const KeelType *type, size_t count) {
+    if (!keel_reading_charge(reading, count, 2 * type->size)) { // Once here, and once in the world.
         return NULL;
     }
     char *block = keel_alloc_aligned(count * type->size + 1, type->alignment);
@@ -82,13 +60,23 @@ static uint32_t saved_kind(const Reading *reading, size_t section) {
     return 0;
 }
 
-static bool read_chunks(Reading *reading, size_t section, SavedTable *table) {
-    size_t count = count_in(reading, section);
-    if (count == 0 || count >= MAX_CHUNKS / 2 - reading->chunk_count) {
-        return keel_fail(reading->error, KEEL_ERROR_LIMIT, "an archetype cannot have %zu chunks",
-                         count);
+bool keel_reading_count_chunks(Reading *reading, size_t count) {
+    if (count >= MAX_CHUNKS / 2 - reading->chunk_count) {
+        return keel_fail(reading->error, KEEL_ERROR_LIMIT,
+                         "its entities are past the limit of %u chunks", MAX_CHUNKS / 2);
     }
     reading->chunk_count += count;
+    return true;
+}
+
+static bool read_chunks(Reading *reading, size_t section, SavedTable *table) {
+    size_t count = count_in(reading, section);
+    if (count == 0) {
+        return keel_fail(reading->error, KEEL_ERROR_INVALID, "an archetype has no chunks");
+    }
+    if (!keel_reading_count_chunks(reading, count)) {
+        return false;
+    }
     for (size_t i = 0; i < count; i++) {
         KeelSavedChunk *chunk = keel_array_add_zeroed(&table->chunks);
         keel_archive_take(reading->desc.reader, section, KEEL_TYPE(KeelSavedChunk), chunk, 1);
@@ -130,7 +118,8 @@ static bool read_entities(Reading *reading, size_t chunks_section) {
         !check_count(reading, section, table->rows)) {
         return false;
     }
-    table->entities = (KeelEntity *)allocate(reading, KEEL_TYPE(KeelEntity), table->rows);
+    table->entities =
+        (KeelEntity *)keel_reading_allocate(reading, KEEL_TYPE(KeelEntity), table->rows);
     if (table->entities) {
         keel_archive_take(reading->desc.reader, section, KEEL_TYPE(KeelEntity), table->entities,
                           table->rows);
@@ -188,20 +177,23 @@ static const KeelType *type_of(const Reading *reading, size_t section) {
     return type;
 }
 
-static bool refuse_kind(const Reading *reading, const KeelType *type) {
-    return keel_fail(reading->error, KEEL_ERROR_TYPE,
-                     "entities have a %s, which is now another kind of fragment, or none; give "
-                     "today's type another name",
+static bool check_is_member(const Reading *reading, const KeelType *type) {
+    return (type->flags & MEMBER_FLAGS) ||
+           keel_fail(reading->error, KEEL_ERROR_TYPE,
+                     "entities have a %s, which is no fragment or tag now; give today's type "
+                     "another name",
                      type->name);
 }
 
 static bool read_shared(Reading *reading, size_t section) {
     const KeelType *type = type_of(reading, section);
-    if (!type || !(type->flags & KEEL_TYPE_SHARED_FRAGMENT)) {
-        return type && refuse_kind(reading, type);
+    if (!type || !check_is_member(reading, type)) {
+        return false;
     }
     size_t count = count_in(reading, section);
-    char *values = charge(reading, count, CELL_OVERHEAD) ? allocate(reading, type, count) : NULL;
+    char *values = keel_reading_charge(reading, count, CELL_OVERHEAD)
+                       ? keel_reading_allocate(reading, type, count)
+                       : NULL;
     if (!values) {
         return false;
     }
@@ -220,9 +212,10 @@ static size_t value_count(const SavedTable *table, uint32_t kind) {
     return kind == KEEL_TYPE_CHUNK_FRAGMENT ? table->chunks.count : 0;
 }
 
-static void report_dropped(const Reading *reading, const KeelType *type, const char *text) {
+static void report(const Reading *reading, KeelChangeKind kind, const KeelType *type,
+                   const char *text) {
     keel_array_add(reading->desc.report,
-                   (KeelChange){.kind = KEEL_CHANGE_DROPPED,
+                   (KeelChange){.kind = kind,
                                 .subject = keel_string(type->name),
                                 .text = keel_string_format("%s %s", type->name, text),
                                 .place = type->notes.place});
@@ -247,99 +240,115 @@ static bool choose_members(const Reading *reading, SavedTable *table) {
         type = type_of(reading, table->first_member + i);
         if (keel_set_contains(&namesakes, type) &&
             !has_kept_its_name(reading, table->first_member + i, type)) {
-            report_dropped(reading, type, "was saved twice for some entities; the older is gone");
+            report(reading, KEEL_CHANGE_DROPPED, type,
+                   "was saved twice for some entities; the older is gone");
         } else {
-            keel_array_add(&table->chosen, i);
+            keel_array_add(
+                &table->members,
+                (SavedMember){type, saved_kind(reading, table->first_member + i), i, NULL});
         }
     }
     keel_set_free(&namesakes);
     return count == table->member_count;
 }
 
-/// Tags and fragments can become each other, since every entity has its own.
-static bool add_type(Reading *reading, const SavedTable *table, size_t section) {
-    const KeelType *type = type_of(reading, section);
-    uint32_t was = saved_kind(reading, section), is = type->flags & MEMBER_FLAGS;
-    if (is != was && (is | was) != (KEEL_TYPE_FRAGMENT | KEEL_TYPE_TAG)) {
-        return refuse_kind(reading, type);
-    }
-    if (was == KEEL_TYPE_FRAGMENT && is == KEEL_TYPE_TAG) {
-        report_dropped(reading, type, "is a tag now, and its values are gone");
-    }
-    keel_array_add(&reading->saved->image.types, type);
-    return check_count(reading, section, value_count(table, was)) &&
-           charge(reading, table->chunks.count, CELL_OVERHEAD + SPARE_ROWS * type->size);
+static bool has_changed_kind(const SavedMember *member) {
+    return (member->type->flags & MEMBER_FLAGS) != member->kind;
 }
 
-static void add_chunks(Image *image, const SavedTable *table) {
+static bool check_member(Reading *reading, const SavedTable *table, const SavedMember *member) {
+    const KeelType *type = member->type;
+    if (has_changed_kind(member) && keel_set_add(&reading->changed_kinds, type)) {
+        bool is_tag = type->flags & KEEL_TYPE_TAG;
+        report(reading, is_tag ? KEEL_CHANGE_DROPPED : KEEL_CHANGE_CONVERTED, type,
+               is_tag ? "is a tag now, and its values are gone"
+                      : "is another kind of fragment now");
+    }
+    return check_is_member(reading, type) &&
+           check_count(reading, table->first_member + member->position,
+                       value_count(table, member->kind));
+}
+
+/// An image's plain values are only ever copied, so they can stay in the archive.
+static bool take_values(Reading *reading, const SavedTable *table, SavedMember *member,
+                        bool may_borrow) {
+    const KeelType *type = member->type;
+    size_t section = table->first_member + member->position,
+           count = value_count(table, member->kind);
+    if (count == 0 || type->size == 0) {
+        return true;
+    }
+    member->values =
+        may_borrow ? (char *)keel_archive_borrow(reading->desc.reader, section, type, count) : NULL;
+    if (member->values) {
+        return keel_reading_charge(reading, count, 2 * type->size);
+    }
+    member->values = keel_reading_allocate(reading, type, count);
+    if (member->values) {
+        keel_archive_take(reading->desc.reader, section, type, member->values, count);
+    }
+    return member->values;
+}
+
+static void destroy_values(const SavedTable *table, const SavedMember *member) {
+    const KeelType *type = member->type;
+    size_t count = member->values && (type->flags & KEEL_TYPE_OWNS_MEMORY)
+                       ? value_count(table, member->kind)
+                       : 0;
+    for (size_t i = 0; i < count; i++) {
+        keel_value_destroy(type, member->values + i * type->size);
+    }
+}
+
+/// The image takes the members' values over.
+static bool add_chunks(Reading *reading, SavedTable *table) {
+    for (size_t k = 0; k < table->members.count; k++) {
+        size_t size = CELL_OVERHEAD + SPARE_ROWS * table->members.items[k].type->size;
+        if (!keel_reading_charge(reading, table->chunks.count, size)) {
+            return false;
+        }
+    }
+    Image *image = &reading->saved->image;
     KeelEntity *entities = table->entities;
     for (size_t i = 0; i < table->chunks.count; i++) {
-        const KeelSavedChunk *chunk = &table->chunks.items[i];
-        keel_array_add(&image->chunks, (ImageChunk){entities, chunk->rows, chunk->open_rank,
-                                                    chunk->arrived, image->cells.count});
-        for (size_t k = 0; k < table->chosen.count; k++) {
-            uint64_t number = chunk->members.items[table->chosen.items[k]];
-            keel_array_add(
-                &image->cells,
-                (ImageCell){NULL, number, number < UINT32_MAX ? (uint32_t)number : UINT32_MAX});
+        const KeelSavedChunk *saved = &table->chunks.items[i];
+        const ImageChunk chunk = {entities, saved->rows, saved->open_rank, saved->arrived,
+                                  image->cells.count};
+        keel_array_add(&image->chunks, chunk);
+        for (size_t k = 0; k < table->members.count; k++) {
+            SavedMember *member = &table->members.items[k];
+            uint64_t number = saved->members.items[member->position];
+            keel_array_add(&image->cells,
+                           (ImageCell){member->values, number,
+                                       number < UINT32_MAX ? (uint32_t)number : UINT32_MAX});
+            if (member->values) {
+                member->values += keel_image_value_count(member->type, &chunk) * member->type->size;
+            }
         }
-        entities += chunk->rows;
+        entities += chunk.count;
     }
-}
-
-/// An image's plain values are only ever copied, so they can stay in the archive. Null on failure.
-static char *take_values(Reading *reading, size_t section, const KeelType *type, size_t count) {
-    bool was_tag = saved_kind(reading, section) == KEEL_TYPE_TAG;
-    const void *stored =
-        was_tag ? NULL : keel_archive_borrow(reading->desc.reader, section, type, count);
-    if (stored) {
-        return charge(reading, count, 2 * type->size) ? (char *)stored : NULL;
-    }
-    char *values = allocate(reading, type, count);
-    for (size_t i = 0; values && was_tag && i < count; i++) {
-        keel_value_init(type, values + i * type->size);
-    }
-    if (values && !was_tag) {
-        keel_archive_take(reading->desc.reader, section, type, values, count);
-    }
-    return values;
-}
-
-static bool read_values(Reading *reading, const SavedTable *table, size_t member) {
-    Image *image = &reading->saved->image;
-    const ImageTable *target = &keel_array_last(&image->tables);
-    const KeelType *type = image->types.items[target->first_type + member];
-    size_t section = table->first_member + table->chosen.items[member];
-    size_t count = value_count(table, type->flags & MEMBER_FLAGS);
-    char *values = count > 0 ? take_values(reading, section, type, count) : NULL;
-    if (!values) {
-        return count == 0;
-    }
-    for (size_t i = 0; i < target->chunk_count; i++) {
-        const ImageChunk *chunk = &image->chunks.items[target->first_chunk + i];
-        image->cells.items[chunk->first_cell + member].values = values;
-        values += keel_image_value_count(type, chunk) * type->size;
-    }
+    keel_array_last(&image->tables).chunk_count = table->chunks.count;
+    keel_array_clear(&table->members);
     return true;
 }
 
 static bool read_table(Reading *reading, SavedTable *table) {
-    if (!choose_members(reading, table)) {
-        return false;
-    }
     Image *image = &reading->saved->image;
-    const ImageTable target = {image->types.count, table->chosen.count, image->chunks.count,
-                               table->chunks.count};
-    for (size_t i = 0; i < table->chosen.count; i++) {
-        if (!add_type(reading, table, table->first_member + table->chosen.items[i])) {
-            return false;
-        }
+    bool ok = choose_members(reading, table), regroups = false;
+    keel_array_add(&image->tables,
+                   (ImageTable){image->types.count, table->members.count, image->chunks.count, 0});
+    for (size_t i = 0; ok && i < table->members.count; i++) {
+        keel_array_add(&image->types, table->members.items[i].type);
+        regroups |= has_changed_kind(&table->members.items[i]);
+        ok = check_member(reading, table, &table->members.items[i]);
     }
-    add_chunks(image, table);
-    keel_array_add(&image->tables, target);
-    bool ok = true;
-    for (size_t i = 0; ok && i < table->chosen.count; i++) {
-        ok = read_values(reading, table, i);
+    // Regrouping reads the values as their types, and in the archive they are not aligned.
+    for (size_t i = 0; ok && i < table->members.count; i++) {
+        ok = take_values(reading, table, &table->members.items[i], !regroups);
+    }
+    ok = ok && (regroups ? keel_reading_regroup(reading, table) : add_chunks(reading, table));
+    for (size_t i = 0; i < table->members.count; i++) {
+        destroy_values(table, &table->members.items[i]);
     }
     return ok;
 }
@@ -357,7 +366,11 @@ static bool read_image(Reading *reading) {
     for (size_t i = 0; ok && i < reading->tables.count; i++) {
         ok = read_table(reading, &reading->tables.items[i]);
     }
-    return ok && keel_image_check(&reading->saved->image, desc->merges_into, reading->error);
+    ok = ok && keel_image_check(&reading->saved->image, desc->merges_into, reading->error);
+    if (ok) {
+        keel_image_drop_unshared(&reading->saved->image);
+    }
+    return ok;
 }
 
 bool keel_saved_image_read(SavedImage *saved, const SavedImageDesc *desc, KeelError *error) {
@@ -370,9 +383,10 @@ bool keel_saved_image_read(SavedImage *saved, const SavedImageDesc *desc, KeelEr
             keel_array_free(&table->chunks.items[k].members);
         }
         keel_array_free(&table->chunks);
-        keel_array_free(&table->chosen);
+        keel_array_free(&table->members);
     }
     keel_array_free(&reading.tables);
+    keel_set_free(&reading.changed_kinds);
     return ok;
 }
 

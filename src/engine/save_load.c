@@ -4,6 +4,7 @@
 
 #include "engine/between_frames.h"
 #include "engine/level_change.h"
+#include "engine/save_backup.h"
 #include "engine/save_format.h"
 #include "engine/save_queue.h"
 #include "engine/save_stage.h"
@@ -186,6 +187,13 @@ static bool finish(Load *load, bool ok, KeelError *error) {
     return ok;
 }
 
+static bool finish_loading(Load *load, KeelEngine *engine, bool ok, KeelError *error) {
+    if (!load->desc->bytes && (!ok || load->stage.has_lost_data)) {
+        keel_save_backup_require(engine, load->desc->path);
+    }
+    return finish(load, ok, error);
+}
+
 static Scope world_scope(const KeelLoadDesc *desc) {
     return desc->merge ? SCOPE_NONE : SCOPE_WORLD;
 }
@@ -202,7 +210,7 @@ bool keel_save_load_game(KeelEngine *engine, const KeelLoadDesc *desc, const Kee
         ok = (engine->state->world || keel_level_open_for_load(engine, first_level, &load.error)) &&
              load_into(&load, engine->state->world, world_scope(desc));
     }
-    return finish(&load, ok, error);
+    return finish_loading(&load, engine, ok, error);
 }
 
 static void require_source(const KeelLoadDesc *desc, const char *call) {
@@ -226,7 +234,7 @@ bool keel_world_load_with(KeelWorld *world, const KeelLoadDesc *desc, KeelError 
     Load load = {.desc = desc};
     bool ok =
         open_archive(&load, keel_engine_of(world)) && load_into(&load, world, world_scope(desc));
-    return finish(&load, ok, error);
+    return finish_loading(&load, keel_engine_of(world), ok, error);
 }
 
 bool keel_world_load(KeelWorld *world, const char *path, KeelError *error) {
@@ -241,5 +249,8 @@ bool keel_save_read_header_type(KeelEngine *engine, const char *path, const Keel
     load.archive = keel_archive_load_header(path, &load.error);
     bool ok = load.archive &&
               read_lone_value(load.archive, engine, SECTION_HEADER, type, header, &load.error);
+    if (!ok && load.error.code != KEEL_ERROR_NOT_FOUND) {
+        keel_save_backup_require(engine, path); // A menu may take the slot for an empty one.
+    }
     return finish(&load, ok, error);
 }

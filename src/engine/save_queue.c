@@ -1,6 +1,7 @@
 #include "engine/save_queue.h"
 
 #include "engine/between_frames.h"
+#include "engine/save_backup.h"
 #include "engine/save_write.h"
 
 #include <keel/core/memory.h>
@@ -73,12 +74,12 @@ static void start_job(KeelEngine *engine, SaveJob *job) {
     if (queue->started.count >= MAX_UNWRITTEN) {
         keel_save_queue_wait(engine);
     }
-    if (engine->state->world) {
-        const KeelSaveDesc desc = {.header = {job->header.type, job->header.data}};
-        job->archive = keel_save_capture(engine->state->world, SCOPE_GAME, &desc, &job->error);
-    } else {
+    if (!engine->state->world) {
         keel_fail_at(&job->error, KEEL_ERROR_INVALID, (KeelPlace){.file = job->path.chars},
                      "the save was requested too late: the world has ended");
+    } else if (keel_save_backup_make(engine, keel_string_chars(&job->path), &job->error)) {
+        const KeelSaveDesc desc = {.header = {job->header.type, job->header.data}};
+        job->archive = keel_save_capture(engine->state->world, SCOPE_GAME, &desc, &job->error);
     }
     keel_any_free(&job->header);
     job->predecessor = take_last_thread(queue);
@@ -144,4 +145,5 @@ void keel_save_queue_free(SaveQueue *queue) {
     }
     keel_array_free(&queue->requested);
     keel_array_free(&queue->started);
+    keel_set_free(&queue->partly_read);
 }

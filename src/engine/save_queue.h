@@ -1,6 +1,7 @@
 /// Saves that were requested: copied between two frames, then written in order in the background.
 #pragma once
 
+#include <keel/core/set.h>
 #include <keel/engine/engine.h>
 
 typedef struct SaveJob SaveJob;
@@ -10,7 +11,8 @@ typedef KEEL_ARRAY(SaveJob *) SaveJobs;
 typedef struct SaveQueue {
     SaveJobs requested; ///< Under the engine's `request_lock`.
     _Atomic bool has_requests;
-    SaveJobs started; ///< Oldest first.
+    SaveJobs started;                 ///< Oldest first.
+    KEEL_SET(KeelString) partly_read; ///< The absolute paths of files that need a backup.
 } SaveQueue;
 
 /// Copies the game for each request. Call it before anything that could outdate their headers.

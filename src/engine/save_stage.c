@@ -148,6 +148,10 @@ static bool replace(SaveStage *stage, KeelError *error) {
     return true;
 }
 
+static bool loses_data(const KeelChange *change) {
+    return change->kind >= KEEL_CHANGE_DROPPED && change->kind <= KEEL_CHANGE_MISFIT;
+}
+
 static void deliver_report(KeelChanges *report, const KeelLoadDesc *desc) {
     if (desc->report) {
         keel_array_append(desc->report, report->items, report->count);
@@ -155,10 +159,9 @@ static void deliver_report(KeelChanges *report, const KeelLoadDesc *desc) {
     }
     for (size_t i = 0; i < report->count; i++) {
         const KeelChange *change = &report->items[i];
-        bool loses_data = change->kind >= KEEL_CHANGE_DROPPED && change->kind != KEEL_CHANGE_KEPT;
         bool names_file = change->count > 0;
-        keel_log_at(loses_data ? KEEL_LOG_WARNING : KEEL_LOG_INFO, names_file ? NULL : desc->path,
-                    0, 0, "%s", keel_string_chars(&change->text));
+        keel_log_at(loses_data(change) ? KEEL_LOG_WARNING : KEEL_LOG_INFO,
+                    names_file ? NULL : desc->path, 0, 0, "%s", keel_string_chars(&change->text));
     }
 }
 
@@ -166,6 +169,9 @@ bool keel_save_stage_commit(SaveStage *stage, const KeelLoadDesc *desc, KeelErro
     bool ok =
         stage->scope == SCOPE_NONE ? merge(stage, desc->merged, error) : replace(stage, error);
     if (ok) {
+        for (size_t i = 0; i < stage->report.count; i++) {
+            stage->has_lost_data |= loses_data(&stage->report.items[i]);
+        }
         deliver_report(&stage->report, desc);
     }
     return ok;

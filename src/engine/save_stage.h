@@ -15,6 +15,7 @@ typedef struct SaveStage {
     KeptObjects kept[SCOPE_GAME + 1];
     bool lacks_processor; ///< The save has the object of one that the world does not run.
     KeelChanges report;
+    bool has_lost_data; ///< The commit has left some of the save behind.
 } SaveStage;
 
 /// Reads and checks everything, for a stage with only its `world` and `scope` set. Free it even on

@@ -1,6 +1,7 @@
 #include "engine/save_write.h"
 
 #include "engine/engine_state.h"
+#include "engine/save_backup.h"
 #include "engine/save_format.h"
 #include "engine/save_queue.h"
 #include "mass/image.h"
@@ -189,6 +190,9 @@ static bool save(KeelWorld *world, Scope scope, const KeelSaveDesc *desc, KeelEr
     keel_world_resting_state(world, call);
     if (!desc->bytes) {
         keel_save_queue_wait(keel_engine_of(world)); // Or an older save might replace this one.
+        if (!keel_save_backup_make(keel_engine_of(world), desc->path, error)) {
+            return false;
+        }
     }
     KeelArchive *archive = keel_save_capture(world, scope, desc, error);
     return archive && keel_save_deliver(archive, desc, error);

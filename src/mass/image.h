@@ -83,6 +83,10 @@ KeelObjects keel_world_list_residents(const World *world);
 /// are not checked.
 bool keel_image_check(const Image *image, bool entities_only, KeelError *error);
 
+/// Checks that the image's shared value of that number is a `type`.
+bool keel_image_check_shared(const Image *image, const KeelType *type, uint64_t number,
+                             KeelError *error);
+
 // Putting an image in a world's place takes these steps, in this order. Only the first can fail.
 
 /// Gives the world the image's `manual` processors. On failure it is as it was.

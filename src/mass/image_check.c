@@ -4,6 +4,7 @@
 #include <keel/core/memory.h>
 #include <keel/mass/entity.h>
 
+#include <inttypes.h>
 #include <math.h>
 
 /// Slots that no handle accounts for: retired ones, and those of entities that were edited out.
@@ -31,16 +32,23 @@ static bool check_types(const Image *image, const ImageTable *table, KeelError *
     return ok;
 }
 
+bool keel_image_check_shared(const Image *image, const KeelType *type, uint64_t number,
+                             KeelError *error) {
+    return (number < image->shared.count && image->shared.items[number].type == type) ||
+           keel_fail(error, KEEL_ERROR_INVALID,
+                     "a chunk's %s is shared value %" PRIu64
+                     ", which is missing or of another type",
+                     type->name, number);
+}
+
 static bool check_shared(const Image *image, const ImageTable *table, const ImageChunk *chunk,
                          KeelError *error) {
     for (size_t i = 0; i < table->type_count; i++) {
         const KeelType *type = image->types.items[table->first_type + i];
-        uint32_t index = image->cells.items[chunk->first_cell + i].shared;
+        uint32_t number = image->cells.items[chunk->first_cell + i].shared;
         if ((type->flags & KEEL_TYPE_SHARED_FRAGMENT) &&
-            (index >= image->shared.count || image->shared.items[index].type != type)) {
-            return keel_fail(error, KEEL_ERROR_INVALID,
-                             "a chunk's %s is shared value %u, which is missing or of another type",
-                             type->name, index);
+            !keel_image_check_shared(image, type, number, error)) {
+            return false;
         }
     }
     return true;

@@ -317,6 +317,34 @@ TEST(the_saves_of_the_first_format_version_still_load) {
     }
 }
 
+TEST(a_save_that_was_not_loaded_whole_is_copied_before_it_is_replaced) {
+    const char *const cases[][3] = {{"\"oil\"", "\"wax\"", "worn.json.bak"},
+                                    {"\"version\": 1", "\"version\": 2", "worn.json.bak2"},
+                                    {"KeelLevel:top", "KeelLevel:gone", "worn.json.bak3"}};
+    KeelEngine *engine = play_in_the_deep();
+    const char *path = slot("worn.json");
+    for (size_t i = 0; i < KEEL_COUNT(cases); i++) {
+        KeelString bytes = {0};
+        assert_true(keel_game_save(engine, &(KeelSaveDesc){path, .bytes = &bytes}, &error));
+        assert_true(keel_string_replace(&bytes, cases[i][0], cases[i][1]) > 0);
+        test_write(slot("."), "worn.json", bytes.chars);
+        assert_int_equal(keel_game_load(engine, &(KeelLoadDesc){.path = path}, &error), i != 1);
+        if (i == 0) {
+            keel_game_request_save(engine, path, KEEL_NO_VALUE);
+            keel_game_finish_saves(engine);
+        } else {
+            assert_true(
+                keel_game_save(engine, &(KeelSaveDesc){.path = slot("./worn.json")}, &error));
+        }
+        assert_string_equal(test_read(slot("."), cases[i][2]), bytes.chars);
+        keel_string_free(&bytes);
+    }
+    load(engine, (KeelLoadDesc){.path = path});
+    assert_true(keel_game_save(engine, &(KeelSaveDesc){.path = path}, &error));
+    assert_false(keel_file_exists(slot("worn.json.bak4")));
+    keel_engine_destroy(engine);
+}
+
 static void assert_folder(KeelString folder, const char *expected) {
     assert_string_equal(keel_string_chars(&folder), expected);
     keel_string_free(&folder);
@@ -346,6 +374,7 @@ int main(void) {
             a_processor_has_the_frames_end_saved_in_the_background_and_a_load_waits_for_it),
         cmocka_unit_test(requested_saves_are_written_in_order_even_when_the_game_quits),
         cmocka_unit_test(the_saves_of_the_first_format_version_still_load),
+        cmocka_unit_test(a_save_that_was_not_loaded_whole_is_copied_before_it_is_replaced),
         cmocka_unit_test(the_save_folder_is_the_games_own_among_the_users_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -211,6 +211,72 @@ TEST(a_fragment_that_is_both_kept_and_live_loads_as_the_live_one) {
     colony_end(world);
 }
 
+KEEL_STRUCT(fragment)
+typedef struct OwnFlag {
+    KeelString colour;
+} OwnFlag;
+
+KEEL_STRUCT(chunk_fragment)
+typedef struct ChunkFlag {
+    KeelString colour;
+} ChunkFlag;
+
+KEEL_STRUCT(shared_fragment)
+typedef struct SharedFlag {
+    KeelString colour;
+} SharedFlag;
+
+KEEL_STRUCT(tag)
+typedef struct NoFlag NoFlag;
+
+static const char *colour_of(KeelWorld *world, KeelEntity entity, const KeelType *flag) {
+    return keel_string_chars(keel_entity_get_type(world, entity, flag));
+}
+
+static KeelWorld *raise_flags(const KeelType *flag, uint32_t count) {
+    KeelWorld *world = colony_world();
+    for (uint32_t i = 0; i < count; i++) {
+        KeelString colour = keel_string_borrow(i % 3 ? "red" : "blue");
+        keel_entity_create(world, (KeelValue){flag, flag->size ? &colour : NULL},
+                           KEEL_VALUE(Shell, {(int32_t)i}), KEEL_VALUE(Nest, i % 2));
+    }
+    return world;
+}
+
+TEST(each_entity_keeps_its_value_when_a_fragment_becomes_another_kind) {
+    const KeelType *flags[] = {KEEL_TYPE(OwnFlag), KEEL_TYPE(ChunkFlag), KEEL_TYPE(SharedFlag),
+                               KEEL_TYPE(NoFlag)};
+    const uint32_t count = 700;
+    for (size_t pair = 0; pair < KEEL_COUNT(flags) * KEEL_COUNT(flags); pair++) {
+        const KeelType *was = flags[pair / KEEL_COUNT(flags)],
+                       *is = flags[pair % KEEL_COUNT(flags)];
+        KeelWorld *source = raise_flags(was, count), *world = colony_world();
+        KeelString bytes = save(source, "a.json");
+        edit(&bytes, was->name, is->name);
+        KeelChanges report = {0};
+        load_with(world, (KeelLoadDesc){.bytes = &bytes, .report = &report});
+        assert_int_equal(report.count > 0, was != is);
+        keel_string_free(&bytes);
+        bytes = save(world, NULL);
+        load(world, &bytes);
+        for (KeelEntity entity = {0, 1}; entity.index < count; entity.index++) {
+            assert_true(keel_entity_has_type(world, entity, is));
+            assert_int_equal(keel_entity_get((const KeelWorld *)world, entity, Shell)->plates[0],
+                             entity.index);
+            assert_int_equal(keel_entity_get((const KeelWorld *)world, entity, Nest)->food,
+                             entity.index % 2);
+            if (is->size > 0) {
+                assert_string_equal(colour_of(world, entity, is),
+                                    was->size > 0 ? colour_of(source, entity, was) : "");
+            }
+        }
+        keel_changes_free(&report);
+        keel_string_free(&bytes);
+        colony_end(source);
+        colony_end(world);
+    }
+}
+
 static void assert_refused(KeelWorld *world, const KeelString *before, const KeelString *bytes) {
     error = (KeelError){0};
     int32_t left = colony_of(world)->left;
@@ -254,13 +320,15 @@ TEST(a_save_that_contradicts_itself_is_refused_with_the_cause) {
         {"\"rows\": 2", "\"rows\": 3", "its chunks call for"},
         {"\"rows\": 2", "\"rows\": 0", "from 1 to 2048"},
         {"\"members\": [", "\"members\": [1, ", "its archetype has 5"},
-        {"\"name\": \"chunk_fragment\"", "\"name\": \"fragment\"", "another kind of fragment"},
+        {"\"name\": \"chunk_fragment\"", "\"name\": \"fragment\"", "values of Trail"},
+        {"Trail", "Hatching", "no fragment or tag now"},
         {"\"name\": \"chunks\"", "\"name\": \"lumps\"", "belongs to no section"},
         {"\"name\": \"entities\"", "\"name\": \"others\"", "must be followed by"},
         {"\"name\": \"world\"", "\"name\": \"globe\"", "no saved game"},
         {"\"name\": \"shared\"", "\"name\": \"spared\"", "shared values, but has 0"},
         {"\"kinds\": [", "\"kinds\": [], \"unknown\": [", "grid's entries are damaged"},
         {"\"1:1\"", "\"0:1\"", "entity 0 is listed twice"},
+        {"{\n  \"format", "PK", "no file that Keel saved"},
         {"\"version\": 1", "\"version\": 2", "version"},
     };
     KeelWorld *source = found(3, 1), *world = found(2, 0);
@@ -337,6 +405,7 @@ int main(void) {
         cmocka_unit_test(chunks_with_more_rows_than_fit_are_merged_whole),
         cmocka_unit_test(what_an_absent_plugin_saved_is_there_again_when_it_returns),
         cmocka_unit_test(a_fragment_that_is_both_kept_and_live_loads_as_the_live_one),
+        cmocka_unit_test(each_entity_keeps_its_value_when_a_fragment_becomes_another_kind),
         cmocka_unit_test(a_save_that_is_cut_off_or_has_a_flipped_bit_leaves_the_world_unchanged),
         cmocka_unit_test(a_save_that_contradicts_itself_is_refused_with_the_cause),
         cmocka_unit_test(entities_past_the_memory_budget_are_refused),
