@@ -1,5 +1,6 @@
 // Puts an image's entities into a world: in place of those that are there, or among them.
 #include "mass/flush.h"
+#include "mass/identities.h"
 #include "mass/image.h"
 #include "mass/observers.h"
 
@@ -369,7 +370,9 @@ void keel_image_merge(const Image *image, World *world, const KeelObjects *objec
     end(&placing);
     for (size_t i = 0; i < landings.count; i++) {
         link_parents(world, landings.items[i]);
+        keel_identities_renew(world, landings.items[i]);
     }
+    world->has_identities |= image->world.has_identities;
     keel_image_merge_signals(&image->world, world);
 
     // A hook may move entities, so they are remembered by their handles.

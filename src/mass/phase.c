@@ -285,8 +285,8 @@ void keel_phase_run(World *world, KeelPhase phase) {
     if (KEEL_UNLIKELY(announces)) {
         announce_stage(world, phase, plan->stages.count);
     }
-    if (KEEL_UNLIKELY(world->has_identities)) {
-        keel_ghosts_refuse_commands(world);
+    for (uint32_t i = 0; KEEL_UNLIKELY(world->has_identities) && i < world->worker_count; i++) {
+        keel_ghosts_refuse_commands(world, &world->workers[i]);
     }
     keel_flush_workers(world, run.salt);
     keel_profile_span(world, keel_phase_name(phase), start);

@@ -3,6 +3,7 @@
 #include "mass/value_diff.h"
 
 #include <keel/core/memory.h>
+#include <keel/mass/identity.h>
 
 #include <stdio.h>
 
@@ -92,15 +93,59 @@ static bool slot_differs(Diff *diff, const Seat seats[2]) {
     return seats[0].table && members_differ(diff, seats);
 }
 
+typedef KEEL_MAP(uint64_t, Seat) SeatsById;
+
+/// Takes the ghosts out of `seats`, and the entities with ids, which it returns.
+static SeatsById take_identified(Diff *diff, size_t side, Seat *seats, size_t count) {
+    const Image *image = diff->images[side];
+    SeatsById identified = {0};
+    for (Seat *seat = seats; diff->values.has_ids && seat < seats + count; seat++) {
+        if (!seat->table) {
+            continue;
+        }
+        bool has_id = find_member(image, *seat, KEEL_TYPE(KeelIdentity)) != KEEL_NOT_FOUND;
+        bool is_ghost = find_member(image, *seat, KEEL_TYPE(KeelGhost)) != KEEL_NOT_FOUND;
+        uint64_t id =
+            has_id ? ((const KeelIdentity *)value_at(image, *seat, KEEL_TYPE(KeelIdentity)))->id
+                   : 0;
+        keel_map_add(&diff->values.ids[side], entity_in(*seat), id);
+        if (has_id && !is_ghost) {
+            keel_map_add(&identified, id, *seat);
+        }
+        *seat = has_id || is_ghost ? (Seat){0} : *seat;
+    }
+    return identified;
+}
+
+static bool identified_differ(Diff *diff, SeatsById seats[2], size_t side) {
+    for (size_t i = 0; i < seats[side].count; i++) {
+        const Seat *twin = keel_map_find(&seats[1 - side], seats[side].keys[i]);
+        diff->entity = entity_in(seats[side].values[i]);
+        if (!twin) {
+            return note_only_on(diff, side, "");
+        }
+        if (side == 0 && members_differ(diff, (const Seat[]){seats[0].values[i], *twin})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool entities_differ(Diff *diff) {
     size_t first_count = diff->images[0]->world.slot_count;
     size_t second_count = diff->images[1]->world.slot_count;
     size_t count = first_count > second_count ? first_count : second_count;
     Seat *first = list_seats(diff->images[0], count), *second = list_seats(diff->images[1], count);
+    SeatsById identified[] = {take_identified(diff, 0, first, count),
+                              take_identified(diff, 1, second, count)};
     bool differs = false;
     for (size_t i = 0; !differs && i < count; i++) {
         differs = slot_differs(diff, (const Seat[]){first[i], second[i]});
     }
+    differs =
+        differs || identified_differ(diff, identified, 0) || identified_differ(diff, identified, 1);
+    keel_map_free(&identified[0]);
+    keel_map_free(&identified[1]);
     keel_free(first);
     keel_free(second);
     diff->entity = differs ? diff->entity : KEEL_NO_ENTITY;
@@ -158,6 +203,7 @@ bool keel_snapshot_diff(const KeelSnapshot *first, const KeelSnapshot *second,
                  "keel_snapshot_diff: a KeelSnapshot is null, or has been emptied");
     Diff diff = {.images = {&first->image, &second->image},
                  .values.objects = {&first->objects, &second->objects}};
+    diff.values.has_ids = first->image.world.has_identities || second->image.world.has_identities;
     pair_roots(&diff.values);
     bool differs = entities_differ(&diff) || roots_differ(&diff, 0) || roots_differ(&diff, 1);
     if (differs && difference) {

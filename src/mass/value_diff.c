@@ -1,10 +1,12 @@
 #include "mass/value_diff.h"
 
 #include <keel/core/gameplay_tag.h>
+#include <keel/core/memory.h>
 #include <keel/core/number.h>
 #include <keel/core/text.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 /// The path along a list of objects would otherwise grow with the list.
 #define MAX_OBJECT_PATH 160
@@ -28,6 +30,19 @@ static void describe_integer(KeelString *text, const KeelType *type, const void 
     }
 }
 
+static void describe_text(KeelString *description, const KeelText *text) {
+    KeelTextParts parts = keel_text_parts(text);
+    const KeelString others[] = {parts.context, parts.key, parts.plural};
+    static const char *const names[] = {"context", "key", "plural"};
+    keel_string_append_format(description, "\"%s\"", parts.source.chars);
+    for (size_t i = 0; i < KEEL_COUNT(others); i++) {
+        if (others[i].length > 0) {
+            keel_string_append_format(description, " (%s \"%.*s\")", names[i],
+                                      (int)others[i].length, others[i].chars);
+        }
+    }
+}
+
 static const char *type_name_or(const KeelType *type, const char *otherwise) {
     return type ? type->name : otherwise;
 }
@@ -44,7 +59,7 @@ static void describe(KeelString *text, const KeelType *type, const void *value) 
         keel_string_append_format(text, "\"%s\"", keel_string_chars(value));
         break;
     case KEEL_KIND_TEXT:
-        keel_string_append_format(text, "\"%s\"", keel_text_chars(value));
+        describe_text(text, value);
         break;
     case KEEL_KIND_NAME:
     case KEEL_KIND_GAMEPLAY_TAG:
@@ -77,9 +92,22 @@ static void describe(KeelString *text, const KeelType *type, const void *value) 
     }
 }
 
+/// Like `describe`, where a reference may have given way to an id.
+static void describe_on(const ValueDiff *diff, size_t side, KeelString *text, const KeelType *type,
+                        const void *value) {
+    for (size_t i = 0; type->kind == KEEL_KIND_ENTITY && i < diff->ids[side].count; i++) {
+        uint64_t id = diff->ids[side].values[i];
+        if (id && memcmp(value, &id, sizeof id) == 0) {
+            keel_string_append_format(text, "the entity with id %" PRIu64, id);
+            return;
+        }
+    }
+    describe(text, type, value);
+}
+
 static bool note(ValueDiff *diff, const KeelType *type, const void *a, const void *b) {
-    describe(&diff->found[0], type, a);
-    describe(&diff->found[1], type, b);
+    describe_on(diff, 0, &diff->found[0], type, a);
+    describe_on(diff, 1, &diff->found[1], type, b);
     return true;
 }
 
@@ -241,14 +269,43 @@ static bool differ(ValueDiff *diff, const KeelType *type, const char *a, const c
     }
 }
 
+static void put_id(void *ids, void *reference, const KeelType *type, const KeelProperty *property) {
+    (void)type, (void)property;
+    const uint64_t *id = keel_map_find((EntityIds *)ids, *(const KeelEntity *)reference);
+    if (!id || *id) {
+        memcpy(reference, id ? id : &(uint64_t){0}, sizeof *id);
+    }
+}
+
+/// As in the hash of a world with ids, a reference counts as its entity's id; or, if that has died,
+/// as none.
+static bool wholes_differ(ValueDiff *diff, const KeelType *type, const void *a, const void *b) {
+    if (!diff->has_ids || !(type->flags & KEEL_TYPE_HOLDS_ENTITIES)) {
+        return differ(diff, type, a, b);
+    }
+    void *copies[2];
+    for (size_t side = 0; side < 2; side++) {
+        copies[side] = keel_alloc_aligned(type->size, type->alignment);
+        keel_value_copy(type, copies[side], side == 0 ? a : b);
+        keel_value_visit(type, copies[side], KEEL_TYPE_HOLDS_ENTITIES, put_id, &diff->ids[side]);
+    }
+    bool differs = differ(diff, type, copies[0], copies[1]);
+    for (size_t side = 0; side < 2; side++) {
+        keel_value_destroy(type, copies[side]);
+        keel_free(copies[side]);
+    }
+    return differs;
+}
+
 bool keel_value_diff(ValueDiff *diff, const KeelType *type, const void *a, const void *b) {
     keel_string_set(&diff->path, type->name);
-    bool differs = differ(diff, type, a, b);
+    bool differs = wholes_differ(diff, type, a, b);
     for (size_t i = 0; i < diff->pending.count; i++) {
         ObjectPair pair = diff->pending.items[i];
         if (!differs) {
             keel_string_set(&diff->path, keel_string_chars(&pair.path));
-            differs = differ(diff, pair.sides[0]->type, pair.sides[0]->value, pair.sides[1]->value);
+            differs = wholes_differ(diff, pair.sides[0]->type, pair.sides[0]->value,
+                                    pair.sides[1]->value);
         }
         keel_string_free(&pair.path);
     }
@@ -262,5 +319,6 @@ void keel_value_diff_free(ValueDiff *diff) {
     for (size_t side = 0; side < 2; side++) {
         keel_string_free(&diff->found[side]);
         keel_map_free(&diff->partners[side]);
+        keel_map_free(&diff->ids[side]);
     }
 }

@@ -9,12 +9,17 @@ typedef struct ObjectPair {
     KeelString path;
 } ObjectPair;
 
+/// The living entities, each with its id or 0.
+typedef KEEL_MAP(KeelEntity, uint64_t) EntityIds;
+
 typedef struct ValueDiff {
     const SnapshotObjects *objects[2];
     KeelString path;     ///< To what is being compared; afterwards, to the difference.
     KeelString found[2]; ///< What each side has there.
     KEEL_MAP(const SnapshotObject *, const SnapshotObject *) partners[2];
     KEEL_ARRAY(ObjectPair) pending;
+    bool has_ids;
+    EntityIds ids[2];
 } ValueDiff;
 
 /// Has the two count as one wherever they are referred to. They are not compared.

@@ -11,6 +11,7 @@ typedef struct Hasher {
     /// Objects count as the order in which they were first met, and wait here to be hashed.
     KEEL_MAP(const void *, size_t) met;
     KEEL_MAP(const SharedValue *, uint64_t) shared;
+    bool is_summing; ///< It has come to the entities with ids.
 } Hasher;
 
 static uint64_t hash_name(const KeelType *type) {
@@ -56,12 +57,38 @@ static uint64_t hash_value(Hasher *hasher, const KeelType *type, const void *val
     return hash;
 }
 
+/// Mixes in the objects that were met from `first` on, and those that they reach.
+static uint64_t hash_objects(Hasher *hasher, size_t first, uint64_t hash) {
+    for (size_t i = first; i < hasher->met.count; i++) {
+        const void *object = hasher->met.keys[i];
+        const KeelType *type = keel_object_type(object);
+        hash =
+            keel_hash_mix(keel_hash_mix(hash, hash_name(type)), hash_value(hasher, type, object));
+    }
+    return hash;
+}
+
+/// The objects that only an entity with an id reaches count as part of its value, and are then
+/// forgotten, so that the order of such entities plays no role.
+static uint64_t hash_member(Hasher *hasher, const KeelType *type, const void *value) {
+    size_t known = hasher->met.count;
+    uint64_t hash = hash_value(hasher, type, value);
+    if (hasher->is_summing) {
+        hash = hash_objects(hasher, known, hash);
+        while (hasher->met.count > known) {
+            const void *last = hasher->met.keys[hasher->met.count - 1];
+            keel_map_remove(&hasher->met, last);
+        }
+    }
+    return hash;
+}
+
 static uint64_t hash_shared(Hasher *hasher, const SharedValue *value) {
     const uint64_t *known = keel_map_find(&hasher->shared, value);
     if (known) {
         return *known;
     }
-    uint64_t hash = hash_value(hasher, value->type, value->data);
+    uint64_t hash = hash_member(hasher, value->type, value->data);
     keel_map_add(&hasher->shared, value, hash);
     return hash;
 }
@@ -71,7 +98,7 @@ static uint64_t hash_entity(Hasher *hasher, Row row, uint64_t handle) {
     uint64_t hash = keel_hash_mix(archetype->name_hash, handle);
     for (uint32_t i = 0; i < archetype->shared_begin; i++) {
         const void *value = keel_cell_at(&row.chunk->cells[i], row.index);
-        hash = keel_hash_mix(hash, hash_value(hasher, archetype->types[i], value));
+        hash = keel_hash_mix(hash, hash_member(hasher, archetype->types[i], value));
     }
     for (uint32_t i = archetype->shared_begin; i < archetype->cell_count; i++) {
         hash = keel_hash_mix(hash, hash_shared(hasher, keel_chunk_shared(row.chunk, i)));
@@ -97,37 +124,33 @@ static void meet_residents(Hasher *hasher) {
     }
 }
 
-/// Entities with ids are summed, so that neither their slots nor their processes count.
-static KeelHashShare hash_entities(Hasher *hasher) {
+/// Those with ids, or the others. The former are summed, so that neither their slots nor their
+/// processes count.
+static uint64_t hash_entities(Hasher *hasher, bool with_ids) {
     const Storage *storage = &hasher->world->storage;
-    KeelHashShare share = {0};
+    hasher->is_summing = with_ids;
+    keel_map_clear(&hasher->shared);
+    uint64_t hash = 0;
     for (uint32_t index = 0; index < storage->slots.count; index++) {
         KeelEntity entity = {index, storage->slots.items[index].generation};
         Row row = keel_storage_find(storage, entity);
-        if (!row.chunk || keel_archetype_has(row.chunk->archetype, KEEL_TYPE(KeelGhost))) {
+        if (!row.chunk || keel_archetype_has(row.chunk->archetype, KEEL_TYPE(KeelGhost)) ||
+            (keel_rows_identities(row.chunk, row.index) != NULL) != with_ids) {
             continue;
         }
-        if (keel_rows_identities(row.chunk, row.index)) {
-            share.own += hash_entity(hasher, row, 0);
-        } else {
-            uint64_t handle = (uint64_t)entity.generation << 32 | entity.index;
-            share.common = keel_hash_mix(share.common, hash_entity(hasher, row, handle));
-        }
+        uint64_t handle = (uint64_t)entity.generation << 32 | entity.index;
+        hash = with_ids ? hash + hash_entity(hasher, row, 0)
+                        : keel_hash_mix(hash, hash_entity(hasher, row, handle));
     }
-    return share;
+    return hash;
 }
 
 uint64_t keel_world_hash(const KeelWorld *world) {
     Hasher hasher = {.world = keel_world_state(world, "keel_world_hash"),
                      .objects = {.hash = meet_object, .context = &hasher}};
     meet_residents(&hasher);
-    KeelHashShare share = hash_entities(&hasher);
-    for (size_t i = 0; i < hasher.met.count; i++) {
-        const void *object = hasher.met.keys[i];
-        const KeelType *type = keel_object_type(object);
-        share.common = keel_hash_mix(keel_hash_mix(share.common, hash_name(type)),
-                                     hash_value(&hasher, type, object));
-    }
+    KeelHashShare share = {.common = hash_objects(&hasher, 0, hash_entities(&hasher, false))};
+    share.own = hasher.world->has_identities ? hash_entities(&hasher, true) : 0;
     keel_map_free(&hasher.met);
     keel_map_free(&hasher.shared);
     uint64_t all = share.own;

@@ -61,13 +61,21 @@ TEST(with_ids_neither_hash_nor_randomness_nor_neighbours_go_by_slots) {
         assert_true(keel_entity_equal(keel_entity_get(second, in_second[5], Mind)->first_seen,
                                       in_second[gone]));
         assert_true(keel_world_hash(first) == keel_world_hash(second));
+        assert_false(keel_world_diff(first, second, NULL));
         keel_entity_destroy(first, in_first[gone]);
+        assert_true(keel_world_diff(first, second, NULL) && keel_world_diff(second, first, NULL));
         assert_true(keel_world_hash(first) != keel_world_hash(second));
         keel_entity_destroy(second, in_second[gone]);
         assert_true(keel_world_hash(first) == keel_world_hash(second));
+        assert_false(keel_world_diff(first, second, NULL));
     }
     keel_entity_get(first, in_first[5], Mind)->first_seen = in_first[4];
     assert_true(keel_world_hash(first) != keel_world_hash(second));
+    KeelDifference difference;
+    assert_true(keel_world_diff(first, second, &difference));
+    assert_true(keel_entity_equal(difference.entity, in_first[5]));
+    assert_contains(difference.text,
+                    "Mind.first_seen is the entity with id 4398046511104 in the first");
     keel_engine_destroy(engines[0]);
     keel_engine_destroy(engines[1]);
 }
@@ -89,6 +97,25 @@ TEST(an_id_of_zero_becomes_the_next_however_it_is_added_and_after_a_restore) {
     assert_true(keel_snapshot_restore(snapshot, world, NULL));
     assert_int_equal(id_of(world, add(world, 0)), 6);
     keel_snapshot_free(snapshot);
+    keel_engine_destroy(engine);
+}
+
+TEST(merged_entities_get_new_ids) {
+    KeelEngine *engine = start();
+    KeelWorld *world = keel_engine_world(engine);
+    KeelEntity first = add(world, 0), second = add(world, 0);
+    keel_entity_get(world, first, Mind)->first_seen = second;
+    KeelString path = keel_string_format("%s/pair.keel", test_folder());
+    KeelEntities merged = {0};
+    assert_true(keel_world_save(world, path.chars, NULL));
+    assert_true(keel_world_load_with(
+        world, &(KeelLoadDesc){.path = path.chars, .merge = true, .merged = &merged}, NULL));
+    assert_int_equal(id_of(world, first), 1);
+    assert_int_equal(id_of(world, merged.items[0]), 3);
+    assert_int_equal(id_of(world, keel_entity_get(world, merged.items[0], Mind)->first_seen), 4);
+    assert_int_equal(id_of(world, add(world, 0)), 5);
+    keel_array_free(&merged);
+    keel_string_free(&path);
     keel_engine_destroy(engine);
 }
 
@@ -136,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_ids_neither_hash_nor_randomness_nor_neighbours_go_by_slots),
         cmocka_unit_test(an_id_of_zero_becomes_the_next_however_it_is_added_and_after_a_restore),
+        cmocka_unit_test(merged_entities_get_new_ids),
         cmocka_unit_test(a_ghost_is_a_neighbour_and_nothing_else),
         cmocka_unit_test(an_exact_sum_is_right_in_any_order),
     };
