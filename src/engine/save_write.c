@@ -136,7 +136,7 @@ static bool add_header(KeelArchive *archive, KeelValue header, KeelError *error)
 
 KeelArchive *keel_save_capture(KeelWorld *world, Scope scope, const KeelSaveDesc *desc,
                                KeelError *error) {
-    if (scope == SCOPE_GAME && world->rank_count > 1) {
+    if (world->rank_count > 1) {
         keel_fail(
             error, KEEL_ERROR_INVALID,
             "this process has only a part of the world; a cluster is saved with --checkpoint");

@@ -29,12 +29,38 @@ TEST(references_births_deaths_and_tallies_come_out_the_same_on_any_number_of_ran
     }
 }
 
+static const char *extra(const char *type) {
+    return test_format("Census.extra=%s", type);
+}
+
+TEST(so_do_loads_merges_objects_dead_references_and_odd_positions) {
+    const char *file = test_format("Census.file=%s/herd.keel", test_folder());
+    assert_exits(0, HERD, "6", REACH, file, fault("save"));
+    const char *const cases[][2] = {
+        {fault("load"), extra("Collar")},   {fault("merge"), extra("")},
+        {fault("gossip"), extra("Memory")}, {fault("follow_founder"), extra("Collar")},
+        {fault("stray"), extra("Memory")},  {fault("huddle"), extra("")},
+    };
+    for (size_t i = 0; i < KEEL_COUNT(cases); i++) {
+        const char *frames = strstr(cases[i][0], "huddle") ? "5" : "30";
+        assert_string_equal(
+            on_ranks(0, "2", frames, REACH, file, cases[i][0], cases[i][1],
+                     "KeelCluster.balance_frames=3")
+                .output,
+            assert_exits(0, HERD, frames, REACH, file, cases[i][0], cases[i][1]).output);
+    }
+    assert_contains(on_ranks(1, "2", "6", REACH, file, fault("save")).errors,
+                    "only a part of the world");
+}
+
 TEST(a_checkpoint_goes_on_with_more_ranks_or_fewer) {
     const char *folder = test_format("%s/new folder", test_folder());
     const char *keep = test_format("KeelCluster.checkpoint=%s", folder);
     const char *restart = test_format("KeelCluster.restart=%s", folder);
     const char *every = "KeelCluster.checkpoint_frames=10", *expected = alone("50");
     on_ranks(0, "3", "23", REACH, keep, every);
+    assert_contains(on_ranks(1, "2", "10", REACH, keep, every).errors,
+                    "would replace the checkpoint");
     assert_string_equal(on_ranks(0, "1", "30", REACH, restart).output, expected);
     on_ranks(0, "2", "10", REACH, restart, keep, every);
     assert_string_equal(on_ranks(0, "3", "20", REACH, restart).output, expected);
@@ -73,6 +99,7 @@ TEST(what_depends_on_storage_is_refused_at_the_start_with_the_reason_said_once) 
         {"in_turn", "herd.in_turn cannot run on a cluster: it is serial"},
         {"on_change", "it goes by the chunks in which Animal has changed"},
         {"note_last", "it writes Diary in storage order"},
+        {"warm", "it writes Heat in storage order"},
         {"look_early", "after = KeelGridRebuild"},
         {"rain", "its commands would apply once on each rank"},
         {"nameless", "1 entities have no KeelIdentity"},
@@ -82,12 +109,19 @@ TEST(what_depends_on_storage_is_refused_at_the_start_with_the_reason_said_once) 
         assert_contains(errors, cases[i][1]);
         assert_int_equal(test_occurrences(errors, "error"), 1);
     }
+    assert_contains(on_ranks(1, "1", "1", REACH, extra("Shadow")).errors, "rebuilds after a load");
+    assert_contains(on_ranks(1, "1", "1", REACH, extra("Curious")).errors,
+                    "looks at other entities");
     assert_contains(on_ranks(1, "1", "1").errors, "KeelSpatialGrid.reach");
     assert_contains(assert_exits(1, HERD, "1", "KeelCluster.restart=x").errors, "add --cluster");
 }
 
 TEST(what_would_silently_differ_ends_the_job_with_its_cause) {
-    static const char *const cases[][2] = {
+    static const char *const cases[][3] = {
+        {"scratch", "by frame 9, Census.unmarked differs between ranks"},
+        {"rewind", "no snapshot can be restored"},
+        {"wean", "made or loaded different entities", "Mother"},
+        {"", "an observer issued a command for a KeelGhost", "Giver"},
         {"scribble", "by frame 9, Census.unmarked differs between ranks"},
         {"alone", "by frame 29, Census.unmarked differs between ranks"},
         {"clone", "KEEL_VALUE(KeelIdentity, keel_random_uint64(random))"},
@@ -98,7 +132,8 @@ TEST(what_would_silently_differ_ends_the_job_with_its_cause) {
     for (size_t i = 0; i < KEEL_COUNT(cases); i++) {
         // The launcher's exit code depends on which rank it sees end first.
         Program run = assert_exits(0, "sh", "-c", "! \"$@\"", "sh", MPIEXEC, "-n", "2", HERD, "40",
-                                   REACH, fault(cases[i][0]), "KeelCluster.enabled=true");
+                                   REACH, fault(cases[i][0]), extra(cases[i][2] ? cases[i][2] : ""),
+                                   "KeelCluster.enabled=true");
         assert_contains(run.errors, cases[i][1]);
         assert_null(strstr(run.output, "hash"));
     }
@@ -113,6 +148,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             references_births_deaths_and_tallies_come_out_the_same_on_any_number_of_ranks),
+        cmocka_unit_test(so_do_loads_merges_objects_dead_references_and_odd_positions),
         cmocka_unit_test(a_checkpoint_goes_on_with_more_ranks_or_fewer),
         cmocka_unit_test(a_rank_that_dies_ends_the_job_and_leaves_the_last_checkpoint_whole),
         cmocka_unit_test(one_rank_can_fail_or_quit_for_all),

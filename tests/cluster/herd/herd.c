@@ -2,6 +2,7 @@
 #include <keel/keel.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 KEEL_STRUCT(fragment)
 typedef struct Position {
-    float x, y;
+    float x, y, z;
 } Position;
 
 KEEL_STRUCT(fragment)
@@ -23,7 +24,41 @@ typedef struct Animal {
 KEEL_STRUCT(shared_fragment)
 typedef struct Breed {
     KeelString name;
+    KeelEntity founder;
 } Breed;
+
+KEEL_CLASS()
+typedef struct Bell {
+    KeelObject base;
+    int32_t pitch;
+} Bell;
+
+KEEL_STRUCT(fragment)
+typedef struct Collar {
+    KEEL_PROPERTY(instanced)
+    Bell *bell;
+} Collar;
+
+KEEL_STRUCT(fragment)
+typedef struct Memory {
+    KEEL_SET(KeelEntity) friends;
+    KeelEntity hearsay;
+} Memory;
+
+KEEL_STRUCT(fragment)
+typedef struct Shadow {
+    KEEL_PROPERTY(transient)
+    float length;
+} Shadow;
+
+KEEL_STRUCT(tag)
+typedef struct Giver Giver;
+
+KEEL_STRUCT(tag)
+typedef struct Curious Curious;
+
+KEEL_STRUCT(tag)
+typedef struct Mother Mother;
 
 KEEL_STRUCT(tag)
 typedef struct Tired Tired;
@@ -56,7 +91,17 @@ typedef struct Census {
     /// A manual processor to add.
     KEEL_PROPERTY(transient)
     KeelString fault;
+    /// A type that all the animals get, and a save.
+    KEEL_PROPERTY(transient)
+    KeelString extra, file;
 } Census;
+
+KEEL_CLASS()
+typedef struct Heat {
+    KeelWorldSubsystem base;
+    KEEL_PROPERTY(transient)
+    int32_t total;
+} Heat;
 
 KEEL_CLASS()
 typedef struct Diary {
@@ -69,10 +114,20 @@ static bool has_fault(const Census *census, const char *fault) {
 }
 
 static KeelEntity add_animal(KeelWorld *world, KeelRandom *random, KeelEntity friend) {
-    Position at = {keel_random_range(random, 0, 40), keel_random_range(random, 0, 30)};
+    Position at = {keel_random_range(random, 0, 40), keel_random_range(random, 0, 3),
+                   keel_random_range(random, 0, 30)};
     return keel_entity_create(world, KEEL_DEFAULT_VALUE(KeelIdentity), KEEL_VALUE_AT(Position, &at),
                               KEEL_VALUE(Animal, 40, 0, friend, keel_string_borrow("first")),
-                              KEEL_VALUE(Breed, keel_string_borrow(at.x < at.y ? "ox" : "yak")));
+                              KEEL_VALUE(Breed, keel_string_borrow(at.x < at.z ? "ox" : "yak"),
+                                         at.y < 0.5F ? friend : KEEL_NO_ENTITY));
+}
+
+static void add_extra(KeelWorld *world, KeelEntity animal, const KeelType *type, int32_t number) {
+    keel_entity_add_type(world, animal, type);
+    if (type == KEEL_TYPE(Collar)) {
+        Bell *bell = keel_entity_get(world, animal, Collar)->bell = keel_object_new(world, Bell);
+        bell->pitch = number;
+    }
 }
 
 KEEL_FUNCTION(override = keel_world_subsystem_begin_play)
@@ -81,6 +136,9 @@ static void stock(Census *census) {
     KeelRandom random = keel_random_seed(1);
     for (int i = 0; i < 600; i++) {
         census->leader = add_animal(world, &random, census->leader);
+        if (census->extra.length > 0) {
+            add_extra(world, census->leader, keel_type_find(census->extra.chars), i);
+        }
     }
     if (has_fault(census, "nameless")) {
         keel_entity_create(world, KEEL_DEFAULT_VALUE(Position));
@@ -111,7 +169,7 @@ KEEL_PROCESSOR(before = KeelGridRebuild)
 static void wander(Position *at, const Animal *animal, KeelRandom *random, Census *census) {
     float step = keel_random_range(random, -1, 1) + animal->pull;
     at->x = keel_random_chance(random, 0.01) ? 40 - at->x : at->x + step;
-    at->y += keel_random_range(random, -1, 1);
+    at->z += keel_random_range(random, -1, 1);
     keel_exact_sum_add(&census->walked, step);
     census->visits[(size_t)abs((int)at->x) % KEEL_COUNT(census->visits)] += 7;
     census->most_east = at->x > census->most_east ? at->x : census->most_east;
@@ -120,8 +178,8 @@ static void wander(Position *at, const Animal *animal, KeelRandom *random, Censu
 KEEL_PROCESSOR(after = KeelGridRebuild)
 static void befriend(KeelEntity self, const Position *at, Animal *animal,
                      const KeelSpatialGrid *grid, KeelRandom *random) {
-    KeelNeighbours near = keel_neighbours(grid, .x = at->x, .y = at->y, .radius = 2, .except = self,
-                                          .without = KEEL_TYPE(Tired));
+    KeelNeighbours near = keel_neighbours(grid, .x = at->x, .y = at->y, .z = at->z, .radius = 2,
+                                          .except = self, .without = KEEL_TYPE(Tired));
     if (keel_random_chance(random, 0.1) && keel_neighbours_next(&near)) {
         animal->friend = near.entity;
     }
@@ -130,7 +188,7 @@ static void befriend(KeelEntity self, const Position *at, Animal *animal,
 KEEL_PROCESSOR(after = befriend)
 static void age(KeelEntity self, const Position *at, Animal *animal, const Census *census,
                 KeelRandom *random, KeelCommands *commands) {
-    animal->energy -= keel_random_int(random, 0, 3 + census->visits[0] % 3);
+    animal->energy -= keel_random_int(random, 0, 3 + (census->visits[0] + census->unmarked) % 3);
     if (animal->energy < 0) {
         keel_commands_destroy(commands, self);
     } else if (animal->energy < 15) {
@@ -162,6 +220,42 @@ static void count_tired(Census *census) {
     census->tired_now++;
 }
 
+static void use_saves(Census *census, uint64_t frame) {
+    static KeelSnapshot *snapshot;
+    static bool has_gone_back;
+    KeelWorld *world = keel_world_of(census);
+    const char *file = keel_string_chars(&census->file);
+    bool goes_back = frame == 15 && !has_gone_back, ok = true;
+    has_gone_back |= goes_back;
+    KeelError error;
+    if (frame == 5 && has_fault(census, "save")) {
+        ok = keel_world_save(world, file, &error);
+    } else if (goes_back && has_fault(census, "load")) {
+        keel_game_request_load(keel_engine_of(world), file);
+    } else if (goes_back && has_fault(census, "merge")) {
+        ok = keel_world_load_with(world, &(KeelLoadDesc){.path = file, .merge = true}, &error);
+    } else if (frame == 5 && has_fault(census, "rewind")) {
+        snapshot = keel_snapshot_take(world);
+    } else if (goes_back && has_fault(census, "rewind")) {
+        ok = keel_snapshot_restore(snapshot, world, &error);
+        keel_snapshot_free(snapshot);
+    }
+    if (!ok) {
+        keel_engine_fail(keel_engine_of(world), &error);
+    }
+}
+
+KEEL_FUNCTION(hidden)
+static void follow_frame(Census *census) {
+    use_saves(census, keel_engine_frame_count(keel_engine_of(census)));
+}
+
+KEEL_FUNCTION(override = keel_subsystem_initialize)
+static void start_census(Census *census, KeelSubsystemCollection *collection) {
+    (void)collection;
+    keel_multicast_add(&keel_engine_of(census)->between_ticks, census, follow_frame);
+}
+
 KEEL_FUNCTION(override = keel_world_subsystem_tick)
 static void watch(Census *census, const KeelFrame *frame) {
     KeelWorld *world = keel_world_of(census);
@@ -170,6 +264,11 @@ static void watch(Census *census, const KeelFrame *frame) {
     if (frame->number % 7 == 6) {
         KeelRandom random = keel_random_seed(frame->number);
         census->leader = add_animal(world, &random, census->leader);
+    }
+    if (has_fault(census, "scratch")) {
+        census->unmarked = 0;
+    } else if (has_fault(census, "wean") && frame->number == 3) {
+        keel_entity_remove(world, census->leader, Mother);
     }
     KeelError error;
     bool strikes = world->rank == 1 && frame->number == 25;
@@ -195,6 +294,80 @@ static void report(Census *census) {
 KEEL_OBSERVER(add = Branded)
 static void note_brand(const Animal *animal, Diary *diary) {
     diary->last = animal->energy;
+}
+
+KEEL_OBSERVER(remove = Giver)
+static void bequeath(const Animal *animal, KeelCommands *commands) {
+    keel_commands_send(commands, animal->friend, Meal, 9);
+}
+
+KEEL_OBSERVER(remove = Curious)
+static void look_round(const Animal *animal, const KeelWorld *world, Census *census) {
+    census->born += keel_entity_alive(world, animal->friend);
+}
+
+KEEL_OBSERVER(remove = Mother)
+static void drop_egg(const Position *at, KeelRandom *random, KeelCommands *commands) {
+    keel_commands_create(commands, KEEL_VALUE(KeelIdentity, keel_random_uint64(random)),
+                         KEEL_VALUE(Position, 40 - at->x, 0, 30 - at->z));
+}
+
+KEEL_OBSERVER(add = Shadow, load = Shadow)
+static void cast_shadow(Shadow *shadow) {
+    shadow->length = 1;
+}
+
+KEEL_PROCESSOR(after = age)
+static void use_shadow(Animal *animal, const Shadow *shadow) {
+    animal->energy += shadow->length > 0;
+}
+
+KEEL_PROCESSOR(phase = end_physics, after = follow_founder)
+static void remember(Animal *animal, Memory *memory, const KeelWorld *world) {
+    bool has_friend = !keel_entity_equal(animal->friend, KEEL_NO_ENTITY);
+    if (keel_entity_alive(world, animal->friend)) {
+        keel_set_add(&memory->friends, animal->friend);
+    }
+    animal->energy += has_friend && memory->friends.count % 2 == 0;
+}
+
+KEEL_PROCESSOR(manual, phase = end_physics, reads = Position)
+static void follow_founder(Animal *animal, const Breed *breed, const KeelWorld *world) {
+    const Position *founder = keel_entity_get(world, breed->founder, Position);
+    animal->energy += founder && founder->x > 20;
+}
+
+KEEL_PROCESSOR(manual, phase = start_physics, reads = Animal)
+static void gossip(const Animal *animal, Memory *memory, const KeelWorld *world) {
+    const Animal *friend = keel_entity_get(world, animal->friend, Animal);
+    memory->hearsay = friend ? friend->friend : KEEL_NO_ENTITY;
+}
+
+KEEL_PROCESSOR(phase = start_physics, after = gossip, reads = Position)
+static void heed(Animal *animal, const Memory *memory, const KeelWorld *world) {
+    animal->energy += keel_entity_get(world, memory->hearsay, Position) != NULL;
+}
+
+KEEL_PROCESSOR(manual, phase = frame_end)
+static void stray(Position *at, KeelRandom *random) {
+    const float heights[] = {NAN, INFINITY, -INFINITY, 3e38F, 1, 1, 1, 2};
+    at->y = heights[keel_random_int(random, 0, 7)];
+}
+
+/// All on one spot, so that the other ranks own nothing.
+KEEL_PROCESSOR(manual, phase = frame_end)
+static void huddle(Position *at) {
+    *at = (Position){0};
+}
+
+KEEL_PROCESSOR(manual)
+static void warm(Animal *animal, Heat *heat) {
+    animal->energy += heat->total++ % 2;
+}
+
+KEEL_PROCESSOR(manual, before = age)
+static void scratch(const Animal *animal, Census *census) {
+    census->unmarked += animal->energy;
 }
 
 KEEL_PROCESSOR(manual, with = Tired)

@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
-static uint64_t hash_field(const Part *part, const KeelProperty *field, const void *subsystem) {
+static uint64_t hash_field(const Part *part, const KeelProperty *field, const void *subsystem,
+                           bool is_in_frame) {
     const KeelType *type = field->type;
     const void *value = (const char *)subsystem + field->offset;
-    if (field->flags & KEEL_PROPERTY_TRANSIENT) {
+    if ((field->flags & KEEL_PROPERTY_TRANSIENT) ||
+        (is_in_frame && (type->flags & KEEL_TYPE_HOLDS_ENTITIES))) {
         return 0;
     }
     if (!(type->flags & KEEL_TYPE_HOLDS_ENTITIES)) {
@@ -14,7 +16,7 @@ static uint64_t hash_field(const Part *part, const KeelProperty *field, const vo
     }
     void *copy = keel_alloc_aligned(type->size, type->alignment);
     keel_value_copy(type, copy, value);
-    part_to_ids(part, type, copy);
+    part_to_ids(part, type, copy, DEAD_IDS_ALIKE);
     uint64_t hash = keel_value_hash(type, copy, NULL);
     keel_value_destroy(type, copy);
     keel_free(copy);
@@ -40,19 +42,45 @@ static void compare_fields(Part *part, const KeelType *type, size_t *position) {
     }
 }
 
-void part_compare_subsystems(Part *part) {
+static void compare_newcomers(Part *part, size_t *position) {
+    uint64_t first = 0;
+    link_take(&part->link->inbox[0], position, &first);
+    if (first != part->newcomers_hash) {
+        KeelError error;
+        keel_fail(&error, KEEL_ERROR_INVALID,
+                  "by frame %" PRIu64 ", the ranks have made or loaded different entities outside "
+                  "the phases; a subsystem's hook, and the observers that it sets off, must make "
+                  "the same on each, and no snapshot can be restored",
+                  part->link->frame);
+        link_abort(part->link, &error);
+    }
+}
+
+static void compare(Part *part, bool is_in_frame) {
     KeelSubsystemList all = keel_world_list_subsystems(part->world);
+    link_put(&part->link->outbox[part->link->rank], &part->newcomers_hash);
     for (size_t index = 0; index < all.count; index++) {
         const KeelType *type = keel_object_type(all.items[index]);
         for (size_t field = 0; field < type->property_count; field++) {
-            uint64_t hash = hash_field(part, &type->properties[field], all.items[index]);
+            uint64_t hash =
+                hash_field(part, &type->properties[field], all.items[index], is_in_frame);
             link_put(&part->link->outbox[part->link->rank], &hash);
         }
     }
     link_share(part->link, "subsystems");
-    for (size_t index = 0, position = 0; index < all.count; index++) {
+    size_t position = 0;
+    compare_newcomers(part, &position);
+    for (size_t index = 0; index < all.count; index++) {
         compare_fields(part, keel_object_type(all.items[index]), &position);
     }
     keel_array_free(&all);
     link_exchange(part->link, "agreement"); // Nobody goes on before all have compared.
+}
+
+void part_compare_subsystems(Part *part) {
+    compare(part, false);
+}
+
+void part_compare_subsystems_in_frame(Part *part) {
+    compare(part, true);
 }

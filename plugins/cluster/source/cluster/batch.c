@@ -45,20 +45,20 @@ static bool go_together(const KeelWorld *world, KeelEntity first, KeelEntity oth
 }
 
 static bool write_column(const Part *part, KeelPacket *packet, const KeelType *type,
-                         const KeelEntity *entities, size_t count, KeelError *error) {
+                         const KeelEntity *entities, size_t count, DeadIds dead, KeelError *error) {
     KeelArray copies = {.items = keel_alloc_aligned(count * type->size, type->alignment),
                         .count = count};
     for (size_t row = 0; row < count; row++) {
         keel_value_copy(type, value_at(type, &copies, row),
                         keel_entity_get_type(part->world, entities[row], type));
-        part_to_ids(part, type, value_at(type, &copies, row));
+        part_to_ids(part, type, value_at(type, &copies, row), dead);
     }
     bool written = keel_packet_write_run(packet, type, copies.items, count, error);
     free_values(type, &copies);
     return written;
 }
 
-static void write_batch(const Part *part, const KeelEntity *entities, size_t rows,
+static void write_batch(const Part *part, const KeelEntity *entities, size_t rows, DeadIds dead,
                         KeelPacket *packet) {
     KeelTypeList types = keel_entity_types(part->world, entities[0]);
     KeelClusterBatch batch = {{(const KeelType **)types.items, types.count, 0}, (uint32_t)rows};
@@ -67,7 +67,7 @@ static void write_batch(const Part *part, const KeelEntity *entities, size_t row
     for (size_t index = 0; index < types.count; index++) {
         const KeelType *type = types.items[index];
         size_t count = value_count(type, rows);
-        if (count > 0 && !write_column(part, packet, type, entities, count, &cause)) {
+        if (count > 0 && !write_column(part, packet, type, entities, count, dead, &cause)) {
             keel_fail(&error, cause.code, "a %s cannot go to another rank: %s", type->name,
                       cause.cause);
             link_abort(part->link, &error);
@@ -75,7 +75,7 @@ static void write_batch(const Part *part, const KeelEntity *entities, size_t row
     }
 }
 
-void part_pack(const Part *part, const Entities *entities, KeelString *message) {
+void part_pack(const Part *part, const Entities *entities, DeadIds dead, KeelString *message) {
     KeelPacket packet = {0};
     for (size_t first = 0, end = 0; first < entities->count; first = end) {
         while (end < entities->count && end - first < MOST_ROWS &&
@@ -83,7 +83,7 @@ void part_pack(const Part *part, const Entities *entities, KeelString *message) 
             end++;
         }
         keel_string_clear(&packet.bytes);
-        write_batch(part, entities->items + first, end - first, &packet);
+        write_batch(part, entities->items + first, end - first, dead, &packet);
         uint32_t size = (uint32_t)packet.bytes.length;
         link_put(message, &size);
         keel_string_append_bytes(message, packet.bytes.chars, size);

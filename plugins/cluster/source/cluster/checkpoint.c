@@ -72,6 +72,33 @@ static void remove_parts(const char *folder, Checkpoint checkpoint) {
     }
 }
 
+bool checkpoint_check_folder(const char *folder, const char *restart, KeelError *error) {
+    KeelString list = keel_path_join(folder, LIST_NAME),
+               origin = keel_path_join(restart, LIST_NAME);
+    KeelString kept = {0}, restarted = {0};
+    // One folder has many spellings, so the lists are compared.
+    bool ok =
+        !keel_file_exists(list.chars) ||
+        (*restart && keel_file_read(list.chars, &kept, NULL) &&
+         keel_file_read(origin.chars, &restarted, NULL) && keel_string_equal(&kept, &restarted)) ||
+        keel_fail_at(error, KEEL_ERROR_DUPLICATE, (KeelPlace){.file = list.chars},
+                     "this run would replace the checkpoint of another; go on from it with "
+                     "--restart, or name another folder");
+    keel_string_free(&restarted);
+    keel_string_free(&kept);
+    keel_string_free(&origin);
+    keel_string_free(&list);
+    return ok;
+}
+
+/// A world that is shared refuses to be saved, so for a moment the part counts as a whole one.
+static bool save_part(Part *part, const char *path, KeelError *error) {
+    part->world->rank_count = 1;
+    bool saved = keel_world_save(part->world, path, error);
+    part->world->rank_count = part->link->count;
+    return saved;
+}
+
 void part_write_checkpoint(Part *part, const char *folder) {
     Link *link = part->link;
     KeelString list = keel_path_join(folder, LIST_NAME);
@@ -87,7 +114,7 @@ void part_write_checkpoint(Part *part, const char *folder) {
 
     Checkpoint next = {former.serial + 1, link->count, level_of(part)};
     KeelString path = path_of_part(folder, next, link->rank);
-    if (!keel_world_save(part->world, path.chars, &error)) {
+    if (!save_part(part, path.chars, &error)) {
         link_abort(link, &error);
     }
     link_exchange(link, "parts written");
@@ -118,7 +145,7 @@ static bool load_share(Part *part, const char *folder, Checkpoint checkpoint, Ke
          index += link->count) {
         ok = load_part(part, folder, checkpoint, index, error);
         Entities owned = part_list_owned(part);
-        part_pack(part, &owned, &others);
+        part_pack(part, &owned, DEAD_IDS_APART, &others);
         keel_array_free(&owned);
     }
     ok = ok && load_part(part, folder, checkpoint, link->rank % checkpoint.ranks, error);

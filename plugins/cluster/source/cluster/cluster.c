@@ -35,9 +35,13 @@ static bool check_settings(const KeelCluster *cluster, KeelError *error) {
                keel_fail(error, KEEL_ERROR_INVALID,
                          "checkpoints are a cluster's; add --cluster, or use --save and --load");
     }
-    return keel_engine_is_headless(keel_engine_of(cluster)) ||
-           keel_fail(error, KEEL_ERROR_INVALID,
-                     "a cluster has no one place for input or a window; add --headless");
+    if (!keel_engine_is_headless(keel_engine_of(cluster))) {
+        return keel_fail(error, KEEL_ERROR_INVALID,
+                         "a cluster has no one place for input or a window; add --headless");
+    }
+    return cluster->checkpoint.length == 0 ||
+           checkpoint_check_folder(cluster->checkpoint.chars, keel_string_chars(&cluster->restart),
+                                   error);
 }
 
 static KeelClusterPart *current_part(const KeelCluster *cluster) {
@@ -55,8 +59,14 @@ KEEL_FUNCTION(hidden)
 static void share_new_world(KeelCluster *cluster, const KeelOutcome *outcome) {
     if (!outcome->succeeded) {
         keel_log(KEEL_LOG_ERROR, "%s", keel_string_chars(&outcome->cause));
-    } else if (!current_part(cluster)->part->placed) {
-        part_start(current_part(cluster), NULL);
+        return;
+    }
+    KeelClusterPart *holder = current_part(cluster);
+    if (!holder->part->placed) {
+        part_start(holder, NULL);
+    }
+    if (!keel_engine_failure(keel_engine_of(cluster))) {
+        part_end_frame(holder->part, cluster, true);
     }
 }
 
@@ -82,7 +92,7 @@ static void follow_frame(KeelCluster *cluster, float seconds) {
     KeelEngine *engine = keel_engine_of(cluster);
     const KeelClusterPart *holder = current_part(cluster);
     if (holder && cluster_stay_together(engine, cluster->link)) {
-        part_end_frame(holder->part, cluster);
+        part_end_frame(holder->part, cluster, false);
         cluster->bytes_sent = cluster->link->bytes_sent;
         cluster->messages_sent = cluster->link->messages_sent;
         cluster->entities_moved = cluster->link->entities_moved;

@@ -47,34 +47,55 @@ static void settle_entities(Part *part) {
     part_refresh_ghosts(part, false);
 }
 
+static void note_newcomer(Part *part, uint64_t id) {
+    keel_set_add(&part->newcomers, id);
+    part->newcomers_hash += keel_hash_mix(id, 1);
+}
+
 /// Divides a world of which every rank has the whole.
 static void share_out(Part *part) {
     part_meet_all(part);
     part_balance(part, true);
     Entities all = part_list_owned(part);
+    for (size_t index = 0; index < all.count; index++) {
+        part->newcomers_hash +=
+            keel_hash_mix(keel_entity_get(part->world, all.items[index], KeelIdentity)->id, 1);
+    }
     part_keep_own(part, &all);
     keel_array_free(&all);
     part_drop_idle_ghosts(part);
 }
 
+/// Leaves one rank with each entity that all have made or loaded.
 static void settle_newcomers(Part *part) {
-    if (!part->is_shared) {
-        share_out(part);
-    } else {
-        part_keep_own(part, &part->made_everywhere);
+    if (part->has_loaded) {
+        part_compare_subsystems(part);
+        part_meet_all(part);
     }
-    keel_array_clear(&part->made_everywhere);
-    part->is_shared = true;
+    Entities entities = {0};
+    for (size_t index = 0; index < part->newcomers.count; index++) {
+        const Known *known = part_find(part, part->newcomers.keys[index]);
+        if (known) {
+            keel_array_add(&entities, known->entity);
+        }
+    }
+    part_keep_own(part, &entities);
+    if (part->has_loaded) {
+        part_drop_idle_ghosts(part);
+    }
+    keel_array_free(&entities);
+    keel_set_free(&part->newcomers);
+    part->has_loaded = false;
 }
 
 KEEL_OBSERVER(add = KeelIdentity)
 static void note_birth(KeelEntity entity, const KeelIdentity *identity, KeelClusterPart *holder) {
     Part *part = holder->part;
-    if (part->is_shared) {
+    if (part->is_shared && !part->has_loaded) {
         part_meet(part, identity->id, entity);
     }
     if (part->is_shared && part->is_everywhere) {
-        keel_array_add(&part->made_everywhere, entity);
+        note_newcomer(part, identity->id);
     }
 }
 
@@ -85,15 +106,26 @@ static void note_death(const KeelIdentity *identity, KeelClusterPart *holder) {
 
 KEEL_OBSERVER(load = KeelIdentity)
 static void note_load(const KeelIdentity *identity, KeelClusterPart *holder) {
-    (void)identity;
-    holder->part->is_shared = false;
+    if (holder->part->is_shared) {
+        note_newcomer(holder->part, identity->id);
+        holder->part->has_loaded = true;
+    }
+}
+
+static bool is_review_due(const Part *part) {
+    return (part->link->frame + 1) % cluster_of(part->world)->balance_frames == 0;
 }
 
 static void combine_tallies(Part *part) {
-    if (part->are_tallies_apart) {
-        part_combine_tallies(part);
+    if (!part->are_tallies_apart) {
+        return;
     }
+    part_combine_tallies(part);
     part->are_tallies_apart = false;
+    // A field that lacks its mark may well be reset before the frame is over.
+    if (is_review_due(part)) {
+        part_compare_subsystems_in_frame(part);
+    }
 }
 
 static void plan_if_changed(Part *part, uint64_t schedule_version) {
@@ -152,17 +184,17 @@ static void end_phase(KeelClusterPart *holder, const KeelPhaseEvent *event) {
     }
     require_sound(part);
     combine_tallies(part);
-    if ((part->link->frame + 1) % cluster_of(holder)->balance_frames == 0) {
+    if (is_review_due(part)) {
         part_balance(part, false);
     }
     settle_entities(part);
     part->is_everywhere = true;
 }
 
-void part_end_frame(Part *part, const KeelCluster *settings) {
+void part_end_frame(Part *part, const KeelCluster *settings, bool has_changed) {
     uint64_t frames = keel_world_frame(part->world)->number;
-    bool is_checkpoint_due =
-        settings->checkpoint.length > 0 && frames % settings->checkpoint_frames == 0;
+    bool is_checkpoint_due = settings->checkpoint.length > 0 &&
+                             (has_changed || frames % settings->checkpoint_frames == 0);
     require_sound(part);
     settle_newcomers(part);
     if (is_checkpoint_due || frames % settings->balance_frames == 0) {
@@ -177,8 +209,9 @@ void part_end_frame(Part *part, const KeelCluster *settings) {
 KEEL_FUNCTION(hidden)
 static uint64_t sum_hashes(KeelClusterPart *holder, const KeelHashShare *share) {
     Link *link = holder->part->link;
-    if (!holder->part->is_shared) {
-        return share->own;
+    if (holder->part->newcomers.count > 0) { // Or they would count once for each rank.
+        settle_newcomers(holder->part);
+        return keel_world_hash(holder->part->world) - share->common;
     }
     part_compare_subsystems(holder->part);
     link_put(&link->outbox[link->rank], share);
@@ -248,11 +281,12 @@ void part_start(KeelClusterPart *holder, const char *restart) {
     }
     part->link->schedule = schedule;
     if (restart) {
-        part->is_shared = true;
         part_balance(part, true);
         settle_entities(part);
+    } else {
+        share_out(part);
     }
-    settle_newcomers(part);
+    part->is_shared = true;
     part_agree_tallies(part);
     keel_multicast_add(&part->world->phase_started, holder, start_phase);
     keel_multicast_add(&part->world->stage_started, holder, start_stage);
@@ -264,7 +298,7 @@ void part_start(KeelClusterPart *holder, const char *restart) {
 KEEL_FUNCTION(override = keel_subsystem_deinitialize)
 static void end_part(KeelClusterPart *holder) {
     Part *part = holder->part;
-    if (part->is_shared) {
+    if (part->is_shared && !part->has_loaded) {
         part_combine_tallies(part);
         part_compare_subsystems(part);
     }
@@ -276,7 +310,7 @@ static void end_part(KeelClusterPart *holder) {
     }
     keel_array_free(&part->tallies);
     keel_array_free(&part->hazards);
-    keel_array_free(&part->made_everywhere);
+    keel_set_free(&part->newcomers);
     keel_array_free(&part->borders);
     keel_map_free(&part->known);
     keel_free(part);

@@ -19,7 +19,8 @@ bool cluster_stay_together(KeelEngine *engine, Link *link);
 /// null.
 void part_start(KeelClusterPart *holder, const char *restart);
 
-/// Follows a frame, once the subsystems have ticked.
-void part_end_frame(Part *part, const KeelCluster *settings);
+/// Follows a frame, once the subsystems have ticked, and again if the level `has_changed` or a save
+/// was loaded: a checkpoint from before would lack the request for that.
+void part_end_frame(Part *part, const KeelCluster *settings, bool has_changed);
 
 #include "frame.gen.h"

@@ -79,7 +79,7 @@ static void answer(Part *part, uint32_t rank, Box bounds) {
             keel_array_add(&entities, known->entity);
         }
     }
-    part_pack(part, &entities, &part->link->outbox[rank]);
+    part_pack(part, &entities, DEAD_IDS_ALIKE, &part->link->outbox[rank]);
     keel_array_free(&entities);
 }
 

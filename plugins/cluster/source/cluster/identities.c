@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define DEAD_ID UINT64_MAX
+
 Known *part_find(const Part *part, uint64_t id) {
     Known *known = keel_map_find(&part->known, id);
     return known && keel_entity_alive(part->world, known->entity) ? known : NULL;
@@ -39,15 +41,34 @@ static uint64_t id_of(const KeelWorld *world, const KeelEntity *entity) {
     return identity ? identity->id : 0;
 }
 
-static void write_id(void *world, void *reference, const KeelType *type,
+typedef struct Naming {
+    const Part *part;
+    DeadIds dead;
+} Naming;
+
+static void write_id(void *context, void *reference, const KeelType *type,
                      const KeelProperty *property) {
     (void)type, (void)property;
-    uint64_t id = id_of(world, reference);
+    const Naming *naming = context;
+    const Part *part = naming->part;
+    uint64_t id = id_of(part->world, reference);
+    if (!id && !keel_entity_equal(*(const KeelEntity *)reference, KEEL_NO_ENTITY)) {
+        // Nobody answers for an id that is made up, so its ghost dies.
+        id = naming->dead == DEAD_IDS_APART
+                 ? keel_hash_bytes(reference, sizeof id, part->link->rank)
+                 : DEAD_ID;
+    }
     memcpy(reference, &id, sizeof id);
 }
 
-void part_to_ids(const Part *part, const KeelType *type, void *value) {
-    keel_value_visit(type, value, KEEL_TYPE_HOLDS_ENTITIES, write_id, part->world);
+void part_to_ids(const Part *part, const KeelType *type, void *value, DeadIds dead) {
+    keel_value_visit(type, value, KEEL_TYPE_HOLDS_ENTITIES, write_id, &(Naming){part, dead});
+}
+
+static KeelEntity make_dead_handle(KeelWorld *world) {
+    KeelEntity entity = keel_entity_create(world, KEEL_DEFAULT_VALUE(KeelGhost));
+    keel_entity_destroy(world, entity);
+    return entity;
 }
 
 static void write_handle(void *context, void *reference, const KeelType *type,
@@ -56,6 +77,10 @@ static void write_handle(void *context, void *reference, const KeelType *type,
     Part *part = context;
     uint64_t id;
     memcpy(&id, reference, sizeof id);
+    if (id == DEAD_ID) {
+        *(KeelEntity *)reference = make_dead_handle(part->world);
+        return;
+    }
     if (id && !part_find(part, id)) {
         part_meet(part, id,
                   keel_entity_create(part->world, KEEL_VALUE(KeelIdentity, id),

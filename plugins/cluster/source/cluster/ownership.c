@@ -105,7 +105,7 @@ void part_migrate(Part *part) {
     Entities *leavers = KEEL_NEW_ARRAY(Entities, link->count);
     find_leavers(part, leavers);
     for (uint32_t rank = 0; rank < link->count; rank++) {
-        part_pack(part, &leavers[rank], &link->outbox[rank]);
+        part_pack(part, &leavers[rank], DEAD_IDS_APART, &link->outbox[rank]);
         link->entities_moved += leavers[rank].count;
         for (size_t index = 0; index < leavers[rank].count; index++) {
             keel_entity_add(part->world, leavers[rank].items[index], KeelGhost);

@@ -50,9 +50,11 @@ typedef struct Part {
     uint64_t schedule_version;
     bool uses_grid;
 
-    bool is_shared;     ///< Otherwise every rank still has the whole world.
-    bool is_everywhere; ///< The code that is running runs alike on every rank.
-    Entities made_everywhere;
+    bool is_shared;               ///< Otherwise every rank still has the whole world.
+    bool is_everywhere;           ///< The code that is running runs alike on every rank.
+    KEEL_SET(uint64_t) newcomers; ///< Ids that such code has made or loaded: every rank has them.
+    uint64_t newcomers_hash;      ///< Of all that there have been.
+    bool has_loaded;              ///< A load has made `known` useless.
     bool are_ghosts_stale, are_tallies_apart, has_run_everywhere;
     uint64_t last_identity;
     double balanced_at, waited_by_then;
@@ -69,8 +71,14 @@ void part_meet_all(Part *part);
 /// The entity of that id, if it is here.
 Known *part_find(const Part *part, uint64_t id);
 
-/// Puts ids in place of the handles in a value. A dead entity becomes none.
-void part_to_ids(const Part *part, const KeelType *type, void *value);
+/// What a reference to a dead entity becomes on its way to another rank.
+typedef enum DeadIds {
+    DEAD_IDS_ALIKE,
+    DEAD_IDS_APART, ///< As a set of entities needs. They seem alive until ghosts are next renewed.
+} DeadIds;
+
+/// Puts ids in place of the handles in a value.
+void part_to_ids(const Part *part, const KeelType *type, void *value, DeadIds dead);
 
 /// The reverse. An entity that is not here gets an empty ghost, which the next refresh fills.
 void part_to_handles(Part *part, const KeelType *type, void *value);
@@ -84,7 +92,7 @@ void part_drop_old_ghosts(Part *part);
 // batch.c
 
 /// Appends the entities, with all their fragments, to a message.
-void part_pack(const Part *part, const Entities *entities, KeelString *message);
+void part_pack(const Part *part, const Entities *entities, DeadIds dead, KeelString *message);
 
 /// Makes the message's entities, or brings their ghosts up to date. No observer of theirs runs.
 void part_unpack(Part *part, const KeelString *message, bool as_ghosts);
@@ -124,12 +132,18 @@ void part_combine_tallies(Part *part);
 /// Ends the job, naming the field, unless all ranks have the same subsystems.
 void part_compare_subsystems(Part *part);
 
+/// The same within a frame, when references may lag behind a death, and so are left out.
+void part_compare_subsystems_in_frame(Part *part);
+
 // stage_plans.c
 
 /// Fills `stages`. It fails if a processor's results would depend on how the world is shared.
 bool part_plan_stages(Part *part, KeelError *error);
 
 // checkpoint.c
+
+/// Fails if a job that did not start from the folder's checkpoint would replace it.
+bool checkpoint_check_folder(const char *folder, const char *restart, KeelError *error);
 
 /// Replaces the folder's checkpoint, which stays whole until the new one is.
 void part_write_checkpoint(Part *part, const char *folder);

@@ -39,15 +39,24 @@ static bool has_tally(const Part *part, const KeelStrings *types) {
 }
 
 /// A subsystem that the step changes for its entities, with nothing to say how ranks combine that.
+/// Even one that saves nothing can carry values from one entity to another.
 static const KeelType *find_loose_subsystem(const Part *part, const KeelScheduled *step) {
     for (size_t index = 0; !step->runs_once && index < step->writes.count; index++) {
         const KeelType *type = keel_type_find(step->writes.items[index].chars);
-        if (type->kind == KEEL_KIND_CLASS && keel_type_has_saved_field(type) &&
-            !is_tally(part, type)) {
+        if (type->kind == KEEL_KIND_CLASS && !is_tally(part, type)) {
             return type;
         }
     }
     return NULL;
+}
+
+static bool follows_loads(const KeelScheduled *step) {
+    for (size_t index = 0; index < step->triggers.count; index++) {
+        if (keel_string_starts_with(&step->triggers.items[index], "load ")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool check_step(const Part *part, const KeelScheduled *step, KeelError *error) {
@@ -73,7 +82,14 @@ static bool check_step(const Part *part, const KeelScheduled *step, KeelError *e
                          step->is_observer ? "events would reach one rank alone"
                                            : "commands would apply once on each rank");
     }
-    if (step->is_observer && (step->reads_elsewhere.count > 0)) {
+    if (follows_loads(step)) {
+        return keel_fail(error, KEEL_ERROR_INVALID,
+                         "%s cannot run on a cluster: what it rebuilds after a load is lost as an "
+                         "entity goes to another rank; save those fields, or rebuild them when "
+                         "they are found empty",
+                         name);
+    }
+    if (step->is_observer && step->uses_world) {
         return keel_fail(
             error, KEEL_ERROR_INVALID,
             "%s cannot run on a cluster: it is an observer that looks at other entities, "
@@ -109,8 +125,12 @@ static bool defer_refusal(Part *part, const KeelScheduled *step, const KeelError
     return step->is_observer;
 }
 
+/// A reference may have been copied from a ghost, and lead to one that is still empty.
 static bool is_looked_at(const KeelSchedule *schedule, const KeelStrings *types) {
     for (size_t index = 0; index < types->count; index++) {
+        if (keel_type_find(types->items[index].chars)->flags & KEEL_TYPE_HOLDS_ENTITIES) {
+            return true;
+        }
         for (size_t step = 0; step < schedule->count; step++) {
             if (is_named(&schedule->items[step].reads_elsewhere, types->items[index].chars)) {
                 return true;
