@@ -302,6 +302,29 @@ TEST(tasks_wait_for_time_and_for_delegates) {
     refused("keel.wait(1)", "keel.start");
 }
 
+TEST(a_text_keeps_its_parts_and_is_translated_when_asked) {
+    new_project("");
+    put("content/text/de.po",
+        "msgid \"\"\nmsgstr \"Plural-Forms: nplurals=2; plural=n != 1;\\n\"\n\n"
+        "msgid \"{0} meets {who}\"\nmsgstr \"{who} trifft {0}\"\n\n"
+        "msgctxt \"rank\"\nmsgid \"top\"\nmsgstr \"Leitwolf\"\n\n"
+        "msgid \"an egg\"\nmsgid_plural \"{count} eggs\"\n"
+        "msgstr[0] \"ein Ei\"\nmsgstr[1] \"{count} Eier\"\n");
+    start((KeelEngineDesc){0});
+    run("first, second = keel.new('Wolf'), keel.new('Wolf')\n"
+        "first.title = { context = 'rank', key = 'top', source = 'Chief' }\n"
+        "second.title = first.title\n"
+        "assert(tostring(second.title) == 'Chief' and _(second.title) == 'Chief')\n"
+        "keel.subsystem('Localization').language = 'de_AT'\n"
+        "assert(_(second.title) == 'Leitwolf' and second.title.source == 'Chief')\n"
+        "assert(_(keel.text_in('rank', 'top')) == 'Leitwolf' and _(keel.text('top')) == 'top')\n"
+        "assert(_('{0} meets {who}', { 'Ada', who = 'Bo' }) == 'Bo trifft Ada')\n"
+        "assert(_(keel.text_plural('an egg', '{count} eggs'), { count = 3 }) == '3 Eier')\n"
+        "assert(not pcall(function() first.title = { source = 'a', keys = 'b' } end))\n"
+        "assert(not pcall(function() first.title = { key = 'b' } end))\n"
+        "assert(first.title.key == 'top')");
+}
+
 TEST(order_and_text_depend_on_no_address) {
     start_with("");
     run("local keys = {}\n"
@@ -363,6 +386,7 @@ int main(void) {
         cmocka_unit_test(a_listener_that_captures_its_owner_goes_with_it),
         cmocka_unit_test(a_listener_outlives_the_coroutine_that_bound_it),
         cmocka_unit_test(tasks_wait_for_time_and_for_delegates),
+        cmocka_unit_test(a_text_keeps_its_parts_and_is_translated_when_asked),
         cmocka_unit_test(order_and_text_depend_on_no_address),
         cmocka_unit_test(numbers_ignore_the_locale),
         cmocka_unit_test(stubs_tell_of_types_and_their_comments),

@@ -14,6 +14,10 @@ static const char *const plain_keywords[] = {"-kKEEL_TEXT",
                                              "-kKEEL_TEXT_PLURAL:1,2",
                                              "-kKEEL_TEXT_PLURAL_IN:1c,2,3",
                                              "-k_",
+                                             "-kkeel.translate",
+                                             "-kkeel.text",
+                                             "-kkeel.text_in:1c,2",
+                                             "-kkeel.text_plural:1,2",
                                              NULL};
 
 /// xgettext has no place for the source of a key, so it is fetched as a plural.

@@ -17,6 +17,7 @@ void script_open_require(lua_State *lua);
 void script_open_keel(lua_State *lua);
 void script_open_calls(lua_State *lua);
 void script_open_tasks(lua_State *lua);
+void script_open_texts(lua_State *lua);
 void script_open_type_declarations(lua_State *lua);
 void script_open_loop_declarations(lua_State *lua);
 

@@ -147,7 +147,7 @@ static void push_value(lua_State *lua, KeelValue value, KeelWorld *world, uint32
         lua_pushstring(lua, keel_name_chars(*(const KeelName *)data));
         break;
     case KEEL_KIND_TEXT:
-        lua_pushstring(lua, keel_text_chars(data));
+        script_push_text_value(lua, data);
         break;
     case KEEL_KIND_ENTITY:
         script_push_entity(lua, world, *(const KeelEntity *)data);

@@ -110,6 +110,12 @@ static void read_enum(lua_State *lua, int index, Target target) {
 
 static void read_text(lua_State *lua, int index, Target target) {
     KeelTypeKind kind = target.type->kind;
+    if (kind == KEEL_KIND_TEXT && lua_istable(lua, index)) {
+        KeelTextParts parts = script_check_text_parts(lua, index);
+        keel_text_free(target.address);
+        *(KeelText *)target.address = keel_text_from(&parts);
+        return;
+    }
     if (lua_type(lua, index) != LUA_TSTRING) {
         script_raise_misfit(lua, index, target, "");
     }

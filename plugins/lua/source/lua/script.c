@@ -63,6 +63,7 @@ static void open_libraries(lua_State *lua) {
     script_open_keel(lua);
     script_open_calls(lua);
     script_open_tasks(lua);
+    script_open_texts(lua);
     script_open_type_declarations(lua);
     script_open_loop_declarations(lua);
     lua_setglobal(lua, "keel");

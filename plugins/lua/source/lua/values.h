@@ -74,3 +74,11 @@ void script_write_fragment(lua_State *lua, const KeelType *type);
 
 /// The living world at `index`, or an error.
 KeelWorld *script_check_world(lua_State *lua, int index);
+
+// texts.c
+
+/// Pushes a string, or a table of the parts if it has more than its source.
+void script_push_text_value(lua_State *lua, const KeelText *text);
+
+/// The parts of such a value, which borrow from it. Anything else raises an error.
+KeelTextParts script_check_text_parts(lua_State *lua, int index);
