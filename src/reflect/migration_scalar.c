@@ -141,11 +141,13 @@ static KeelFit convert_enum(const KeelPlan *plan, void *to, const void *from) {
                                                                             : KEEL_FIT_NONE;
 }
 
-/// Borrows the characters of a string, a text, a name or a gameplay tag.
+/// Borrows the characters of a string, a text's source, a name or a gameplay tag.
 static KeelString read_words(const KeelType *type, const void *value) {
-    if (type->kind == KEEL_KIND_STRING || type->kind == KEEL_KIND_TEXT) {
-        const KeelString *string =
-            type->kind == KEEL_KIND_TEXT ? &((const KeelText *)value)->source : value;
+    if (type->kind == KEEL_KIND_TEXT) {
+        return keel_text_parts(value).source;
+    }
+    if (type->kind == KEEL_KIND_STRING) {
+        const KeelString *string = value;
         return (KeelString){(char *)keel_string_chars(string), string->length, 0};
     }
     KeelName name = type->kind == KEEL_KIND_NAME ? *(const KeelName *)value
@@ -171,10 +173,23 @@ static bool write_words(const KeelType *type, void *value, KeelString words) {
     }
 }
 
+static KeelFit convert_words(const KeelType *source, const KeelType *target, void *to,
+                             const void *from) {
+    KeelString words = read_words(source, from);
+    const KeelString *whole =
+        source->kind == KEEL_KIND_TEXT ? &((const KeelText *)from)->source : &words;
+    if (!write_words(target, to, target->kind == KEEL_KIND_TEXT ? *whole : words)) {
+        return KEEL_FIT_NONE;
+    }
+    // Only a text has room for a context, a key and a plural.
+    return target->kind == KEEL_KIND_TEXT || words.length == whole->length ? KEEL_FIT_EXACT
+                                                                           : KEEL_FIT_ROUNDED;
+}
+
 KeelFit keel_scalar_convert(const KeelPlan *plan, void *to, const void *from) {
     const KeelType *source = plan->summary.source, *target = plan->summary.target;
     if (plan->kind == KEEL_PLAN_WORDS) {
-        return write_words(target, to, read_words(source, from)) ? KEEL_FIT_EXACT : KEEL_FIT_NONE;
+        return convert_words(source, target, to, from);
     }
     return plan->kind == KEEL_PLAN_ENUM ? convert_enum(plan, to, from)
                                         : convert_number(source, target, to, from);

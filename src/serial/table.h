@@ -56,3 +56,6 @@ bool keel_table_add_cell(KeelDocumentBuilder *builder, KeelNode node, const Keel
 /// either fills `error` or reports to the reader.
 KeelDocument *keel_table_parse_file(KeelReader *reader, const char *path, const KeelType *type,
                                     KeelError *error);
+
+/// Whether the cell is the JSON of a text's parts, and not a source that starts with a placeholder.
+bool keel_table_is_text_in_parts(const KeelType *type, const char *cell);

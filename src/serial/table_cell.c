@@ -114,6 +114,10 @@ static bool add_copy(KeelDocumentBuilder *builder, KeelNode node, const KeelNode
     return ok && keel_builder_close(builder, error);
 }
 
+bool keel_table_is_text_in_parts(const KeelType *type, const char *cell) {
+    return type->kind == KEEL_KIND_TEXT && cell[0] == '{' && cell[1 + strspn(cell + 1, " ")] == '"';
+}
+
 static bool add_json(KeelDocumentBuilder *builder, KeelNode node, const KeelString *cell,
                      KeelError *error) {
     KeelError fault;
@@ -151,7 +155,9 @@ static bool add_trimmed(KeelDocumentBuilder *builder, KeelNode node, const KeelS
     if (keel_type_is_number(type)) {
         return add_number(builder, node, cell, decimal_mark, error);
     }
-    if (!keel_is_spelt_as_string(type) && (cell->chars[0] == '[' || cell->chars[0] == '{')) {
+    bool is_json = keel_is_spelt_as_string(type) ? keel_table_is_text_in_parts(type, cell->chars)
+                                                 : cell->chars[0] == '[' || cell->chars[0] == '{';
+    if (is_json) {
         return add_json(builder, node, cell, error);
     }
     if (type->kind == KEEL_KIND_ARRAY || type->kind == KEEL_KIND_FIXED_ARRAY) {

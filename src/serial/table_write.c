@@ -32,9 +32,16 @@ static void append_json(KeelString *text, const KeelNode *node) {
     }
 }
 
-static KeelString cell_of(const KeelNode *node) {
+static KeelString cell_of(const KeelNode *node, const KeelProperty *field) {
     KeelString cell = {0};
     if (!node || node->kind == KEEL_NODE_NULL) {
+        return cell;
+    }
+    if (node->kind == KEEL_NODE_STRING && field &&
+        keel_table_is_text_in_parts(field->type, node->text)) {
+        keel_string_append(&cell, "{\"source\":");
+        append_quoted_json(&cell, node->text);
+        keel_string_append_char(&cell, '}');
         return cell;
     }
     if (node->kind == KEEL_NODE_STRING) {
@@ -82,9 +89,10 @@ static void append_row(KeelString *table, const KeelAsset *asset, const Fields *
     KeelDocument *document = keel_json_parse(json.chars, json.length, NULL, &error);
     KEEL_REQUIRE(document, "keel_assets_to_table: %s", error.cause);
     for (size_t i = 0; i < fields->count; i++) {
-        const KeelNode *node =
-            keel_node_member(keel_document_root(document), fields->keys[i].chars);
-        append_cell(table, cell_of(node), separator);
+        const char *name = fields->keys[i].chars;
+        const KeelNode *node = keel_node_member(keel_document_root(document), name);
+        append_cell(table, cell_of(node, keel_type_find_property(keel_object_type(asset), name)),
+                    separator);
     }
     append_cell(table, keel_string(keel_object_type(asset)->name), '\n');
     keel_document_free(document);

@@ -121,14 +121,14 @@ TEST(the_debugger_shows_names_strings_containers_and_entities) {
                "static void hold_values(void) {\n"
                "    KeelName name = keel_name(\"Sword\"), none = {0};\n"
                "    KeelString string = keel_string(\"a \\\"b\\\"\");\n"
-               "    KeelEntity entity = {7, 2};\n"
+               "    KeelEntity entity = {7, 2}; KeelText text = KEEL_TEXT_IN(\"door\", \"Open\");\n"
                "    KeelAny any = keel_any(KEEL_VALUE(Ball, .height = 3));\n"
                "    KEEL_ARRAY(int) array = {0};\n"
                "    KEEL_MAP(KeelName, int) map = {0};\n"
                "    KEEL_SET(KeelEntity) set = {0};\n"
                "    keel_array_add(&array, 4); keel_array_add(&array, 5);\n"
                "    keel_map_add(&map, name, 3); keel_set_add(&set, entity);\n"
-               "    (void)none, (void)any, keel_string_free(&string);\n"
+               "    (void)none, (void)any, (void)text, keel_string_free(&string);\n"
                "}\n");
     Program gdb = assert_finishes(
         0, test_start(COMMAND(keel, "run", "--debugger", project, "--headless", "--debug"),
@@ -137,6 +137,7 @@ TEST(the_debugger_shows_names_strings_containers_and_entities) {
     assert_contains(gdb.output, "none = None\n");
     assert_contains(gdb.output, "string = \"a \\\"b\\\"\"\n");
     assert_contains(gdb.output, "entity = entity 7 (generation 2)\n");
+    assert_contains(gdb.output, "text = \"Open\" (context \"door\")\n");
     assert_contains(gdb.output, "any = Ball {height = 3, speed = 0}\n");
     assert_contains(gdb.output, "array = array of 2 = {4, 5}\n");
     assert_contains(gdb.output, "map = map of 1 = {[\"Sword\"] = 3}\n");

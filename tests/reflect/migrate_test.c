@@ -165,6 +165,10 @@ TEST(a_string_becomes_a_name_but_not_a_number) {
     KeelString words = keel_string("Sword");
     assert_true(into("name", "KeelString", &words, &now));
     assert_true(keel_name_equal(now.name, keel_name("Sword")));
+    KeelText text = keel_text_copy(&KEEL_TEXT_KEYED("menu", "start", "Play"));
+    assert_true(into("name", "KeelText", &text, &now));
+    assert_true(keel_name_equal(now.name, keel_name("Play")));
+    assert_contains(change(KEEL_CHANGE_ROUNDED, "Scalars.name")->text.chars, "holds \"Play\"");
     words = keel_string("12");
     assert_false(into("whole", "KeelString", &words, &now));
     assert_contains(change(KEEL_CHANGE_MISFIT, "Scalars.whole")->text.chars,

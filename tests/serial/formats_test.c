@@ -186,6 +186,30 @@ TEST(an_exported_table_reads_back_and_holds_no_formula) {
     }
 }
 
+KEEL_CLASS()
+typedef struct Placard {
+    KeelAsset base;
+    KeelText words;
+} Placard;
+
+TEST(a_text_keeps_its_parts_in_a_table_and_in_a_baked_file) {
+    const KeelText texts[] = {KEEL_TEXT_KEYED("menu", "start", "Play"),
+                              KEEL_TEXT_PLURAL_IN("nest", "an egg", "{count} eggs"),
+                              KEEL_TEXT("{who} waits"), KEEL_TEXT("{\"source\": \"no JSON\"}")};
+    for (size_t i = 0; i < KEEL_COUNT(texts); i++) {
+        assert_string_equal(load(file("a.json", "{\"$type\": \"Placard\", \"id\": \"a\"}")), "");
+        keel_asset_find(heap, Placard, "a")->words = texts[i];
+        const char *table = kept(keel_assets_to_table(all_assets(), 1, ','));
+        assert_null(strpbrk(table, "\004\036\037"));
+        assert_string_equal(load(file("a.csv", table)), "");
+        assert_true(keel_text_equal(&keel_asset_find(heap, Placard, "a")->words, &texts[i]));
+        const char *baked = file("a.baked", "");
+        assert_true(keel_assets_bake(all_assets(), 1, baked, NULL));
+        assert_string_equal(load(baked), "");
+        assert_true(keel_text_equal(&keel_asset_find(heap, Placard, "a")->words, &texts[i]));
+    }
+}
+
 TEST(a_baked_file_gives_the_same_values) {
     const char *path = bake_zoo();
     const char *expected = all_values();
@@ -272,6 +296,7 @@ int main(void) {
         cmocka_unit_test(tables_read_alike_however_they_were_saved),
         cmocka_unit_test(a_doubtful_table_is_refused_with_its_cause),
         cmocka_unit_test(an_exported_table_reads_back_and_holds_no_formula),
+        cmocka_unit_test(a_text_keeps_its_parts_in_a_table_and_in_a_baked_file),
         cmocka_unit_test(a_baked_file_gives_the_same_values),
         cmocka_unit_test(a_cut_or_damaged_baked_file_is_refused),
         cmocka_unit_test(a_file_baked_before_a_rename_is_migrated),

@@ -6,7 +6,10 @@ import gdb
 
 
 def quoted(pointer: gdb.Value, length: int = -1) -> str:
-    text = pointer.string("utf-8", "replace", length) if int(pointer) else ""
+    return quote(pointer.string("utf-8", "replace", length) if int(pointer) else "")
+
+
+def quote(text: str) -> str:
     for plain, escaped in (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\0", "\\0")):
         text = text.replace(plain, escaped)
     return f'"{text}"'
@@ -16,6 +19,20 @@ def show_string(string: gdb.Value) -> str:
     length = int(string["length"])
     limit = gdb.parameter("print elements") or length
     return quoted(string["chars"], min(length, limit)) + ("..." if length > limit else "")
+
+
+def show_text(text: gdb.Value) -> str:
+    whole = text["source"]
+    length = int(whole["length"])
+    if not 0 < length <= 1 << 16:  # It may not have been initialised yet.
+        return show_string(whole)
+    rest = whole["chars"].string("utf-8", "replace", length)
+    others = ""
+    for name, mark in (("plural", "\x1e"), ("context", "\x04"), ("key", "\x1f")):
+        if mark in rest:
+            part, rest = rest.split(mark, 1)
+            others += f" ({name} {quote(part)})"
+    return quote(rest) + others
 
 
 def show_name(name: gdb.Value) -> str:
@@ -73,7 +90,7 @@ class Container:
 
 SCALARS: dict[str, Callable[[gdb.Value], str]] = {
     "KeelString": show_string,
-    "KeelText": lambda text: show_string(text["source"]),
+    "KeelText": show_text,
     "KeelName": show_name,
     "KeelGameplayTag": lambda tag: show_name(tag["name"]),
     "KeelEntity": show_entity,
