@@ -275,6 +275,8 @@ TEST(a_game_is_extracted_translated_and_played) {
         "\n{\"$type\": \"Poster\", \"id\": \"p\", \"title\": \"T\", \"lines\": [\"Café "
         "\\\"\\\\\\n\","
         "{\"key\": \"k\", \"source\": \"Hi\"}, {\"context\": \"door\", \"source\": \"Open\"}]}");
+    test_write(project, "scripts/farm.lua",
+               "print(_('Barn'), keel.text_in('tool', 'Rake'), keel.text_plural('ox', 'oxen'))\n");
     assert_exits(0, KEEL_COMMAND, "text", "extract", project);
     const char *template = test_read(project, "content/text/messages.pot");
     assert_contains(template,
@@ -285,6 +287,9 @@ TEST(a_game_is_extracted_translated_and_played) {
     assert_contains(template, "msgid \"egg\"\nmsgid_plural \"eggs\"\n");
     assert_contains(template, "#. Source: \"Hi\"\n#: content/posters.json:2\nmsgid \"k\"\n");
     assert_contains(template, "msgid \"Untitled\"\n");
+    assert_contains(template, "#: scripts/farm.lua:1\nmsgid \"Barn\"\n");
+    assert_contains(template, "msgctxt \"tool\"\nmsgid \"Rake\"\n");
+    assert_contains(template, "msgid \"ox\"\nmsgid_plural \"oxen\"\n");
 
     const char *english = test_format("%s/content/en.po", project);
     assert_exits(0, "msginit", "--no-translator", "-l", "en_US.UTF-8", "-o", english, "-i",

@@ -31,6 +31,7 @@ typedef struct KeelLoadDesc {
     const KeelString *bytes; ///< If not null, the save itself.
     /// Adds the saved entities to those that are there, under new handles, and loads nothing else.
     /// References among them follow; one to an entity that the save lacks becomes null.
+    /// Each `KeelIdentity` gets a new id.
     bool merge;
     KeelEntities *merged; ///< If not null, a merge appends the new handles.
     /// If not null, it gets what was renamed, converted, defaulted or kept unknown, to be freed

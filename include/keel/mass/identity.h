@@ -16,7 +16,7 @@ typedef struct KeelIdentity {
 
 /// Marks a copy of an entity that is really elsewhere. The spatial grid and lookups by handle find
 /// it; the hash does not, nor does a query, processor or observer unless it names this tag. A
-/// processor's command for a ghost panics.
+/// processor's or an observer's command for a ghost panics.
 KEEL_STRUCT(tag)
 typedef struct KeelGhost KeelGhost;
 

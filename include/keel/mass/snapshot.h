@@ -55,8 +55,9 @@ typedef struct KeelDifference {
 } KeelDifference;
 
 /// Whether the two differ in what `keel_world_hash` covers. If so it fills `difference`, which may
-/// be null, for the entity with the lowest index, or else the first subsystem. They may be of
-/// different engines. It panics if one has been emptied.
+/// be null, for the entity with the lowest index, or else the first subsystem. Entities with a
+/// `KeelIdentity` are paired by it, and come after the others. The two may be of different engines.
+/// It panics if one has been emptied.
 KEEL_API bool keel_snapshot_diff(const KeelSnapshot *first, const KeelSnapshot *second,
                                  KeelDifference *difference);
 
