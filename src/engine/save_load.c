@@ -21,6 +21,8 @@ typedef struct Load {
     KeelEngine *engine; ///< Null unless the whole game is loaded.
     KeelSavedGame game;
     const KeelLevel *level;
+    bool world_is_new; ///< It was made for this load.
+    bool replaces_world;
     SaveStage stage;
     KeelError error;
 } Load;
@@ -73,7 +75,7 @@ static bool read_game(Load *load) {
 
 static bool game_must_change(const Load *load) {
     const Engine *state = load->engine ? load->engine->state : NULL;
-    return state && (load->level != state->level ||
+    return state && (load->replaces_world ||
                      load->game.players != keel_game_instance_player_count(state->game));
 }
 
@@ -94,7 +96,7 @@ static void seat_players(KeelGameInstance *game, size_t count) {
 static bool change_game(Load *load) {
     Engine *state = load->engine->state;
     state->world_desc.seed = load->game.seed;
-    if (state->world && load->level != state->level) {
+    if (load->replaces_world) {
         keel_level_close(load->engine);
     }
     seat_players(state->game, load->game.players);
@@ -131,6 +133,8 @@ static bool load_into(Load *load, KeelWorld *world, Scope scope) {
     if (!keel_save_stage_read(stage, load->archive, &load->error)) {
         return false;
     }
+    // Only a new world is sure to have nothing left of the game that was being played.
+    load->replaces_world |= load->engine && stage->has_newcomer && !load->world_is_new;
     bool needs_processors =
         stage->lacks_processor && !keel_image_has_processors(&stage->saved.image, state);
     if ((needs_processors || game_must_change(load)) && !prepare_and_read_again(load)) {
@@ -154,20 +158,20 @@ static void collect_former_game(Load *load) {
 static bool load_game(Load *load) {
     KeelEngine *engine = load->engine;
     Engine *state = engine->state;
-    bool is_first = !state->world;
-    if (!read_game(load) || (is_first && !change_game(load))) {
+    load->world_is_new = !state->world;
+    if (!read_game(load) || (load->world_is_new && !change_game(load))) {
         return false;
     }
-    bool changes_level = load->level != state->level;
+    load->replaces_world = load->level != state->level;
     if (!load_into(load, state->world, SCOPE_GAME)) {
         return false;
     }
-    if (!is_first) {
+    if (!load->world_is_new) {
         collect_former_game(load);
     }
     state->world_desc.seed = load->game.seed;
     state->frame_of_collection = state->frame_count - load->game.frames_since_collection;
-    if (changes_level) {
+    if (load->replaces_world) {
         keel_broadcast(&engine->level_changed, KeelOutcome,
                        .name = keel_string_borrow(keel_name_chars(load->game.level)),
                        .succeeded = true);

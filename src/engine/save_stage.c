@@ -63,6 +63,38 @@ static bool bind_section(SaveStage *stage, const Residents *residents, KeelSecti
     return ok;
 }
 
+static bool has_lasting_state(const void *object) {
+    const KeelProcessor *processor = keel_object_cast(object, KeelProcessor);
+    const KeelType *type = keel_object_type(object);
+    bool has_fields = false;
+    for (size_t i = 0; i < type->property_count; i++) {
+        const KeelProperty *field = &type->properties[i];
+        has_fields |=
+            !(field->flags & KEEL_PROPERTY_TRANSIENT) && field->owner != KEEL_TYPE(KeelProcessor);
+    }
+    return has_fields && !(processor && processor->manual);
+}
+
+static void note_newcomers(SaveStage *stage, const Residents *residents,
+                           const Receivers *receivers) {
+    for (size_t i = 0; i < residents->count; i++) {
+        Resident resident = residents->values[i];
+        if (resident.scope == SCOPE_NONE || resident.scope > stage->scope ||
+            keel_map_contains(receivers, residents->keys[i]) ||
+            !has_lasting_state(resident.object)) {
+            continue;
+        }
+        const KeelType *type = keel_object_type(resident.object);
+        keel_array_add(&stage->report,
+                       (KeelChange){.kind = KEEL_CHANGE_DEFAULTED,
+                                    .subject = keel_string(type->name),
+                                    .text = keel_string_format(
+                                        "%s is new, and gets nothing from the save", type->name),
+                                    .place = type->notes.place});
+        stage->has_newcomer |= resident.scope == SCOPE_WORLD;
+    }
+}
+
 /// All are bound before any is read, since they may refer to each other.
 static bool read_residents(SaveStage *stage, const KeelArchive *archive, KeelError *error) {
     Residents residents = keel_residents_list(stage->world);
@@ -81,6 +113,7 @@ static bool read_residents(SaveStage *stage, const KeelArchive *archive, KeelErr
         keel_archive_take_object(stage->reader, receivers.values[i].section,
                                  receivers.values[i].object);
     }
+    note_newcomers(stage, &residents, &receivers);
     keel_map_free(&receivers);
     keel_map_free(&residents);
     return ok;

@@ -14,6 +14,7 @@ typedef struct SaveStage {
     KeelObjects written; ///< The residents, and after the commit the objects that were made too.
     KeptObjects kept[SCOPE_GAME + 1];
     bool lacks_processor; ///< The save has the object of one that the world does not run.
+    bool has_newcomer;    ///< The world has a subsystem or a processor whose state the save lacks.
     KeelChanges report;
     bool has_lost_data; ///< The commit has left some of the save behind.
 } SaveStage;

@@ -317,6 +317,23 @@ TEST(the_saves_of_the_first_format_version_still_load) {
     }
 }
 
+TEST(a_world_subsystem_that_the_save_lacks_keeps_nothing_of_the_game_before) {
+    KeelEngine *engine = play_in_the_deep();
+    KeelString bytes = {0};
+    assert_true(keel_game_save(engine, &(KeelSaveDesc){"a.json", .bytes = &bytes}, &error));
+    assert_true(keel_string_replace(&bytes, "\"world/Mine\"", "\"notes\"") > 0);
+    mine_of(engine)->depth = 77;
+    KeelChanges report = {0};
+    load(engine, (KeelLoadDesc){.bytes = &bytes, .report = &report});
+    assert_true(reports(&report, KEEL_CHANGE_DEFAULTED, "Mine"));
+    assert_int_equal(mine_of(engine)->depth, 9);
+    assert_int_equal(keel_entity_count(keel_engine_world(engine)), 2);
+    assert_story("[deep done]");
+    keel_changes_free(&report);
+    keel_string_free(&bytes);
+    keel_engine_destroy(engine);
+}
+
 TEST(a_save_that_was_not_loaded_whole_is_copied_before_it_is_replaced) {
     const char *const cases[][3] = {{"\"oil\"", "\"wax\"", "worn.json.bak"},
                                     {"\"version\": 1", "\"version\": 2", "worn.json.bak2"},
@@ -374,6 +391,7 @@ int main(void) {
             a_processor_has_the_frames_end_saved_in_the_background_and_a_load_waits_for_it),
         cmocka_unit_test(requested_saves_are_written_in_order_even_when_the_game_quits),
         cmocka_unit_test(the_saves_of_the_first_format_version_still_load),
+        cmocka_unit_test(a_world_subsystem_that_the_save_lacks_keeps_nothing_of_the_game_before),
         cmocka_unit_test(a_save_that_was_not_loaded_whole_is_copied_before_it_is_replaced),
         cmocka_unit_test(the_save_folder_is_the_games_own_among_the_users_data),
     };
