@@ -1,5 +1,5 @@
 // Enters and exits nodes as states come and go.
-#include "tick.h"
+#include "run.h"
 
 #include <string.h>
 
@@ -57,6 +57,13 @@ static KeelTreeStatus enter(Run *run, const TreeNode *node) {
     return status;
 }
 
+/// Ticks parameters or an evaluator, which never finish.
+static void refresh(Run *run, const TreeNode *node) {
+    const KeelAny *data = &run->agent->data.items[node->slot];
+    keel_tree_copy_inputs(run, node, data->data);
+    keel_tree_call(run, node, &node->tick, data, NULL);
+}
+
 static void leave(Run *run, const TreeNode *node) {
     if (!keel_tree_is_entered(run, node)) {
         return;
@@ -76,7 +83,7 @@ void keel_tree_open_scope(Run *run, const TreeState *scope) {
         const TreeNode *node = scope->nodes.items[i];
         if (node->kind != NODE_TASK && !keel_tree_is_entered(run, node)) {
             enter(run, node);
-            keel_tree_tick_node(run, node, run->agent->data.items);
+            refresh(run, node);
         }
     }
     run->context.delta = delta;
@@ -96,7 +103,7 @@ void keel_tree_enter_tasks(Run *run) {
         const TreeNode *node = leaf->chain.items[i];
         if (node->kind == NODE_PARAMETERS) {
             // They may follow a task of the linking state, which has been entered only now.
-            keel_tree_tick_node(run, node, run->agent->data.items);
+            refresh(run, node);
         }
         if (node->kind != NODE_TASK || keel_tree_is_entered(run, node)) {
             continue;

@@ -1,5 +1,6 @@
 // Lays out the agents' data, and lists for each state all that is active while it is the leaf.
 #include "compiler.h"
+#include "run.h"
 
 #include <keel/core/hash.h>
 
@@ -41,6 +42,15 @@ static int compare_routes(const void *left, const void *right) {
     return a->index - b->index;
 }
 
+static Gate gate_of(const Route *route) {
+    const Test *first = route->tests.count > 0 ? &keel_array_last(&route->tests) : NULL;
+    if (!first || first->node || first->left.origin != ORIGIN_DATA ||
+        first->next[0] != TEST_FAILS) {
+        return (Gate){.route = route};
+    }
+    return (Gate){route, true, first->low, first->high, first->left.index, first->left.offset};
+}
+
 static void list_routes(Program *program, TreeState *state) {
     if (state->parent) {
         keel_array_append(&state->routes, state->parent->routes.items, state->parent->routes.count);
@@ -54,10 +64,16 @@ static void list_routes(Program *program, TreeState *state) {
         const Route *route = state->routes.items[i];
         delays += route->delay > 0;
         if (route->trigger == KEEL_TREE_ON_TICK) {
-            keel_array_add(&state->tick_routes, route);
+            keel_array_add(&state->gates, gate_of(route));
         }
     }
     program->delay_count = delays > program->delay_count ? delays : program->delay_count;
+}
+
+static Step step_of(TreeNode *node) {
+    KeelCallable call =
+        node->bindings.count > 0 ? (KeelCallable){keel_tree_feed_and_tick, node} : node->tick;
+    return (Step){node->links.items, node->object, call, node->slot, node};
 }
 
 static void list_nodes(TreeState *state) {
@@ -69,7 +85,7 @@ static void list_nodes(TreeState *state) {
         TreeNode *node = state->chain.items[i];
         state->every_frame |= node->every_frame;
         if (node->tick.thunk || node->bindings.count > 0) {
-            keel_array_add(&state->ticked, node);
+            keel_array_add(&state->steps, step_of(node));
         }
     }
 }

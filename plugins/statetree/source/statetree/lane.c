@@ -118,47 +118,54 @@ static KEEL_NO_INLINE void sleep_or_wake(const Pass *pass, Run *run) {
     }
 }
 
-/// True if the agent should go on to tick.
-static KEEL_NO_INLINE bool start_or_adopt(Run *run, const KeelView *view) {
+static KEEL_NO_INLINE void start_or_tick(Run *run) {
     if (keel_tree_started_memory(run->agent)) {
         keel_tree_adopt(run);
-        return true;
+        keel_tree_run_tick(run);
+        return;
     }
-    const KeelAny *parameters = &keel_view_read(view, KeelTreeSetup)->parameters;
+    const KeelAny *parameters = &keel_view_read(run->view, KeelTreeSetup)->parameters;
     run->context.delta = 0;
     keel_tree_begin(run, (KeelValue){parameters->type, parameters->data});
-    return false;
 }
 
-KEEL_ALWAYS_INLINE void prefetch(const KeelTreeAgent *agents, size_t row, size_t count) {
-    if (row + ROWS_AHEAD < count) {
-        const KeelTreeAgent *soon = &agents[row + ROWS_AHEAD / 2];
-        __builtin_prefetch(agents[row + ROWS_AHEAD].data.items);
-        if (soon->data.count > 0) {
+KEEL_ALWAYS_INLINE void prefetch(const KeelTreeAgent *agent, const KeelTreeAgent *end) {
+    if (KEEL_LIKELY(end - agent > ROWS_AHEAD)) {
+        const KeelTreeAgent *soon = &agent[ROWS_AHEAD / 2];
+        __builtin_prefetch(agent[ROWS_AHEAD].data.items);
+        if (KEEL_LIKELY(soon->data.count > 0)) {
             __builtin_prefetch(soon->data.items[0].data, 1);
         }
     }
 }
 
-static void tick_rows(const Pass *pass, const KeelView *view, KeelTreeAgent *agents, Run *run) {
-    const double time = pass->frame->time;
+/// Apart from its caller, so that the loop has the registers to itself.
+static KEEL_NO_INLINE void tick_rows(const Pass *pass, const KeelView *view, KeelTreeAgent *agents,
+                                     Run *run) {
     const uint32_t stamp = pass->program->stamp;
+    TreeState *const *states = pass->program->states.items;
+    const KeelEntity *entities = view->entities;
     const bool is_for_sleepers = pass->is_for_sleepers;
-    for (size_t row = 0, count = view->count; row < count; row++) {
-        KeelTreeAgent *agent = run->agent = &agents[row];
-        prefetch(agents, row, count);
-        run->context.row = row;
-        run->context.entity = view->entities[row];
-        run->context.delta = (float)(time - agent->time);
+    const KeelTreeAgent *end = agents + view->count;
+    run->context.row = 0;
+    for (KeelTreeAgent *agent = agents; agent != end; agent++, run->context.row++) {
+        prefetch(agent, end);
+        run->agent = agent;
+        run->context.entity = entities[run->context.row];
+        run->context.delta = (float)(run->context.time - agent->time);
         run->wake = INFINITY;
         run->has_random = false;
-        agent->time = time;
-        if (KEEL_LIKELY(agent->stamp == stamp) || start_or_adopt(run, view)) {
-            keel_tree_run_tick(run);
+        agent->time = run->context.time;
+        if (KEEL_UNLIKELY(agent->stamp != stamp || agent->flags)) {
+            start_or_tick(run);
+        } else {
+            const TreeState *leaf = states[agent->leaf];
+            if (KEEL_LIKELY(keel_tree_tick_calmly(run, agent, leaf) && leaf->every_frame &&
+                            !is_for_sleepers)) {
+                continue;
+            }
         }
-        if (KEEL_UNLIKELY(agent->flags || is_for_sleepers || !keel_tree_leaf(run)->every_frame)) {
-            sleep_or_wake(pass, run);
-        }
+        sleep_or_wake(pass, run);
     }
 }
 

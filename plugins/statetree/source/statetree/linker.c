@@ -51,11 +51,11 @@ static void add_link(KeelTreeLinker *linker, Need need) {
     uint32_t column = keel_tree_add_need(linker->compiler, need);
     for (size_t i = 0; i < node->links.count; i++) {
         if (node->links.items[i].type == need.type) {
-            node->links.items[i].writes |= need.writes;
+            node->links.items[i].written = need.writes ? need.type : node->links.items[i].written;
             return;
         }
     }
-    keel_array_add(&node->links, (KeelTreeLink){need.type, column, need.writes});
+    keel_array_add(&node->links, (KeelTreeLink){need.type, need.writes ? need.type : NULL, column});
 }
 
 bool keel_tree_link_refuse(KeelTreeLinker *linker, const char *path, const char *format, ...) {

@@ -75,8 +75,8 @@ static void free_state(TreeState *state) {
         keel_array_free(&state->own_routes.items[i].tests);
     }
     keel_array_free(&state->own_routes);
-    keel_array_free(&state->ticked);
-    keel_array_free(&state->tick_routes);
+    keel_array_free(&state->steps);
+    keel_array_free(&state->gates);
     keel_array_free(&state->chain);
     keel_array_free(&state->routes);
     keel_array_free(&state->children);

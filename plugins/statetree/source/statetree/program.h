@@ -116,12 +116,30 @@ typedef struct Route {
 
 typedef KEEL_ARRAY(const Route *) Routes;
 
+/// All that a tick reads of one node, so that a leaf's lie side by side.
+typedef struct Step {
+    const KeelTreeLink *links;
+    KeelTreeNode *object;
+    KeelCallable call; ///< Never empty. It copies the inputs too.
+    size_t slot;
+    const TreeNode *node;
+} Step;
+
+/// Stands before a transition on a tick. Most start by comparing a float of the agent's data, and
+/// most ticks need look no further.
+typedef struct Gate {
+    const Route *route;
+    bool has_range; ///< The conditions fail unless that float lies from `low` to `high`.
+    float low, high;
+    size_t slot, offset;
+} Gate;
+
 /// A state, or a scope: what stands above the root of a tree or a subtree, and holds its
 /// parameters, evaluators and global tasks.
 struct TreeState {
     // While it is the leaf:
-    TreeNodes ticked;   ///< Those of `chain` that do anything on a tick.
-    Routes tick_routes; ///< Those of `routes` that are tried on a tick.
+    KEEL_ARRAY(Step) steps; ///< For those of `chain` that do anything on a tick.
+    KEEL_ARRAY(Gate) gates; ///< For those of `routes` that are tried on a tick.
     bool every_frame;
     TreeNodes chain; ///< The nodes of all active states, in the order of their entry.
     Routes routes;   ///< The transitions of all active states, in the order of trying.

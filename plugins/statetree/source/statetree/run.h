@@ -22,6 +22,7 @@ enum {
 typedef struct KeelTreeRun {
     KeelTreeContext context;
     void *arguments[3]; ///< Of a node's call.
+    KeelTreeStatus status; ///< Where a tick gives its answer.
     KeelTreeAgent *agent;
     const Program *program;
     double wake; ///< The least that anybody has asked for.
@@ -80,6 +81,9 @@ void *keel_tree_locate(const Run *run, const Location *location);
 
 /// Copies what is bound into a node's data.
 void keel_tree_copy_inputs(const Run *run, const TreeNode *node, void *data);
+
+/// Copies the inputs of the `TreeNode` that is the context, and then ticks it if it has a tick.
+KeelThunk keel_tree_feed_and_tick;
 
 /// Asks a condition or a consideration.
 void keel_tree_ask(Run *run, const TreeNode *node, void *answer);

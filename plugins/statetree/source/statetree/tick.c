@@ -1,6 +1,14 @@
 #include "tick.h"
 
-void keel_tree_tick_with_care(Run *run) {
+bool keel_tree_try_on_tick(Run *run, const Route *route) {
+    bool is_taken = keel_tree_passes(run, &route->tests) && keel_tree_set_off(run, route);
+    if (is_taken) {
+        keel_tree_settle(run, 1);
+    }
+    return is_taken;
+}
+
+static void tick_with_care(Run *run) {
     KeelTreeAgent *agent = run->agent;
     if (agent->flags & HAS_ENDED) {
         return;
@@ -8,16 +16,24 @@ void keel_tree_tick_with_care(Run *run) {
     size_t waiting = keel_tree_memory(run)->events.count;
     run->event_count = waiting < KEEL_TREE_MAX_EVENTS ? waiting : KEEL_TREE_MAX_EVENTS;
     const TreeState *leaf = keel_tree_leaf(run);
-    for (size_t i = 0; i < leaf->ticked.count; i++) {
-        const TreeNode *node = leaf->ticked.items[i];
-        if (keel_tree_tenant(run, node)->status == KEEL_TREE_RUNNING) {
-            keel_tree_tick_node(run, node, run->agent->data.items);
+    for (size_t i = 0; i < leaf->steps.count; i++) {
+        const Step *step = &leaf->steps.items[i];
+        if (keel_tree_tenant(run, step->node)->status == KEEL_TREE_RUNNING) {
+            keel_tree_take_step(run, step, agent->data.items);
         }
     }
     keel_tree_settle(run, 0);
     keel_tree_drop_events(agent, run->event_count);
     run->event_count = 0;
     run->spent_events = 0;
+}
+
+void keel_tree_run_tick(Run *run) {
+    if (run->agent->flags) {
+        tick_with_care(run);
+    } else {
+        keel_tree_tick_calmly(run, run->agent, keel_tree_leaf(run));
+    }
 }
 
 static bool runs_every_frame(const Run *run) {

@@ -3,45 +3,54 @@
 
 #include "run.h"
 
-KEEL_ALWAYS_INLINE void keel_tree_tick_node(Run *run, const TreeNode *node, const KeelAny *slots) {
-    if (KEEL_UNLIKELY(node->bindings.count > 0)) {
-        keel_tree_copy_inputs(run, node, slots[node->slot].data);
-    }
-    KeelTreeStatus status = KEEL_TREE_RUNNING;
-    keel_tree_call(run, node, &node->tick, &slots[node->slot], &status);
-    if (KEEL_UNLIKELY(status != KEEL_TREE_RUNNING)) {
-        keel_tree_finish_task(run, node, status);
+/// Ticks a node. `run->status` is running before and after, so that it seldom needs a store.
+KEEL_ALWAYS_INLINE void keel_tree_take_step(Run *run, const Step *step, const KeelAny *slots) {
+    run->context.data = slots[step->slot];
+    run->context.links = step->links;
+    run->arguments[0] = step->object;
+    step->call.thunk(step->call.context, run->arguments, &run->status);
+    if (KEEL_UNLIKELY(run->status != KEEL_TREE_RUNNING)) {
+        keel_tree_finish_task(run, step->node, run->status);
+        run->status = KEEL_TREE_RUNNING;
     }
 }
 
-/// A tick for an agent that fits its program, and has any flags.
-void keel_tree_tick_with_care(Run *run);
-
-/// After a tick, the seconds until the agent wants the next. It may be 0 or less, or infinite.
-double keel_tree_next_wake(const Run *run);
-
-/// A tick for an agent that fits its program.
-KEEL_ALWAYS_INLINE void keel_tree_run_tick(Run *run) {
-    const KeelTreeAgent *agent = run->agent;
-    if (KEEL_UNLIKELY(agent->flags)) {
-        keel_tree_tick_with_care(run);
-        return;
+KEEL_ALWAYS_INLINE bool keel_tree_is_shut(const Gate *gate, const KeelAny *slots) {
+    if (KEEL_UNLIKELY(!gate->has_range)) {
+        return false;
     }
-    const TreeState *leaf = keel_tree_leaf(run);
+    const float *value = (const void *)((const char *)slots[gate->slot].data + gate->offset);
+    return !(*value >= gate->low && *value <= gate->high);
+}
+
+/// Tries a transition on a tick, and then those that follow from it. True if it is taken.
+bool keel_tree_try_on_tick(Run *run, const Route *route);
+
+/// A tick for an agent that fits its program, is in `leaf` and has no flags. True if that all
+/// still holds.
+KEEL_ALWAYS_INLINE bool keel_tree_tick_calmly(Run *run, const KeelTreeAgent *agent,
+                                              const TreeState *leaf) {
     const KeelAny *slots = agent->data.items;
-    TreeNode *const *node = leaf->ticked.items;
-    for (size_t left = leaf->ticked.count; left > 0; left--) {
-        keel_tree_tick_node(run, *node++, slots);
+    const Step *step = leaf->steps.items;
+    for (size_t left = leaf->steps.count; left > 0; left--) {
+        keel_tree_take_step(run, step++, slots);
     }
     if (KEEL_UNLIKELY(agent->flags)) {
         keel_tree_settle(run, 0);
-        return;
+        return false;
     }
-    for (size_t i = 0, count = leaf->tick_routes.count; i < count; i++) {
-        const Route *route = leaf->tick_routes.items[i];
-        if (KEEL_UNLIKELY(keel_tree_passes(run, &route->tests)) && keel_tree_set_off(run, route)) {
-            keel_tree_settle(run, 1);
-            return;
+    const Gate *gate = leaf->gates.items;
+    for (size_t left = leaf->gates.count; left > 0; left--, gate++) {
+        if (KEEL_UNLIKELY(!keel_tree_is_shut(gate, slots)) &&
+            keel_tree_try_on_tick(run, gate->route)) {
+            return false;
         }
     }
+    return !agent->flags;
 }
+
+/// A tick for any agent that fits its program.
+void keel_tree_run_tick(Run *run);
+
+/// After a tick, the seconds until the agent wants the next. It may be 0 or less, or infinite.
+double keel_tree_next_wake(const Run *run);

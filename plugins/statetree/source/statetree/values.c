@@ -85,6 +85,15 @@ void keel_tree_copy_inputs(const Run *run, const TreeNode *node, void *data) {
     transfer_all(run, node, data, false);
 }
 
+void keel_tree_feed_and_tick(void *context, void *const *arguments, void *result) {
+    const TreeNode *node = context;
+    const Run *run = ((const KeelTreeContext *)arguments[1])->run;
+    transfer_all(run, node, run->context.data.data, false);
+    if (node->tick.thunk) {
+        node->tick.thunk(node->tick.context, arguments, result);
+    }
+}
+
 void keel_tree_ask(Run *run, const TreeNode *node, void *answer) {
     _Alignas(max_align_t) char bytes[KEEL_TREE_MAX_TEST_DATA];
     KeelAny data = {0};

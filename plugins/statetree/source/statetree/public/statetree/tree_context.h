@@ -31,8 +31,8 @@ typedef struct KeelTreeEvent {
 /// Private: where a node finds one type that it has linked. A null type ends a list.
 typedef struct KeelTreeLink {
     const KeelType *type;
-    uint32_t column;
-    bool writes;
+    const KeelType *written; ///< The same if the node may write it; otherwise null.
+    size_t column;
 } KeelTreeLink;
 
 /// Private: one linked type's values. The stride is 0 if all rows have the same one, or none.
@@ -100,7 +100,7 @@ KEEL_ALWAYS_INLINE void *keel_tree_data_type(const KeelTreeContext *context, con
 /// Private: the agent's value in a column.
 KEEL_ALWAYS_INLINE void *keel_tree_cell(const KeelTreeContext *context, size_t column) {
     KeelTreeColumn cells = context->columns[column];
-    return cells.stride ? cells.values + context->row * cells.stride : cells.values;
+    return KEEL_LIKELY(cells.stride) ? cells.values + context->row * cells.stride : cells.values;
 }
 
 /// The agent's value of a type that the node has linked; null if it is optional and absent. It
@@ -108,11 +108,10 @@ KEEL_ALWAYS_INLINE void *keel_tree_cell(const KeelTreeContext *context, size_t c
 KEEL_ALWAYS_INLINE void *keel_tree_access(const KeelTreeContext *context, const KeelType *type,
                                           bool writes) {
     const KeelTreeLink *link = context->links;
-    while (link->type != type && link->type) {
-        link++;
-    }
-    if (KEEL_UNLIKELY(link->type != type || (writes && !link->writes))) {
-        keel_tree_refuse_access(context, type, writes);
+    for (; KEEL_UNLIKELY((writes ? link->written : link->type) != type); link++) {
+        if (!link->type) {
+            keel_tree_refuse_access(context, type, writes);
+        }
     }
     return keel_tree_cell(context, link->column);
 }
