@@ -80,6 +80,7 @@ struct Archetype {
     KEEL_MAP(const KeelType *, Edge) edges;
     KEEL_MAP(KeelString, Group *) groups; ///< By the addresses of their shared values.
     KEEL_ARRAY(Chunk *) chunks;           ///< In storage order.
+    size_t open_chunk_count;
     size_t populated_index;
     size_t number; ///< In the order of creation, for tables.
     uint64_t name_hash;

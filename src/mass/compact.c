@@ -34,7 +34,8 @@ void keel_storage_compact(Storage *storage) {
     KEEL_ARRAY(Group *) groups = {0};
     for (size_t i = 0; i < storage->populated.count; i++) {
         const Archetype *archetype = storage->populated.items[i];
-        for (size_t k = 0; k < archetype->chunks.count; k++) {
+        // So the full chunks of a million idle entities are not touched.
+        for (size_t k = 0; archetype->open_chunk_count > 1 && k < archetype->chunks.count; k++) {
             const Chunk *chunk = archetype->chunks.items[k];
             if (chunk->open && !chunk->previous_open && chunk->next_open) {
                 keel_array_add(&groups, chunk->group);

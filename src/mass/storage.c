@@ -73,6 +73,7 @@ static void destroy_group(Storage *storage, Group *group) {
 
 static void open_chunk(Chunk *chunk) {
     chunk->open = true;
+    chunk->group->archetype->open_chunk_count++;
     chunk->previous_open = NULL;
     chunk->next_open = chunk->group->open;
     if (chunk->next_open) {
@@ -83,6 +84,7 @@ static void open_chunk(Chunk *chunk) {
 
 static void close_chunk(Chunk *chunk) {
     chunk->open = false;
+    chunk->group->archetype->open_chunk_count--;
     *(chunk->previous_open ? &chunk->previous_open->next_open : &chunk->group->open) =
         chunk->next_open;
     if (chunk->next_open) {
