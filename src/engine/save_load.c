@@ -241,6 +241,10 @@ bool keel_world_load_with(KeelWorld *world, const KeelLoadDesc *desc, KeelError 
     return finish_loading(&load, keel_engine_of(world), ok, error);
 }
 
+double keel_world_merge_shift(const KeelWorld *world) {
+    return world->state->merge_shift;
+}
+
 bool keel_world_load(KeelWorld *world, const char *path, KeelError *error) {
     return keel_world_load_with(world, &(KeelLoadDesc){.path = path}, error);
 }

@@ -381,6 +381,7 @@ void keel_image_merge(const Image *image, World *world, const KeelObjects *objec
         Rows rows = landings.items[i];
         keel_array_append(&entities, rows.chunk->entities + rows.first, rows.count);
     }
+    world->merge_shift = world->frame.time - (double)image->world.frame * world->desc.frame_seconds;
     call_post_load(world, objects);
     const Notice notice = {.trigger = TRIGGER_LOAD, .cause = KEEL_CAUSE_LOAD};
     for (size_t i = 0; i < entities.count; i++) {
@@ -389,6 +390,7 @@ void keel_image_merge(const Image *image, World *world, const KeelObjects *objec
             keel_observers_notify(world, &notice, (Rows){row.chunk, row.index, 1});
         }
     }
+    world->merge_shift = 0;
     keel_flush_any_reactions(world);
     keel_array_free(&entities);
     keel_array_free(&landings);

@@ -45,6 +45,7 @@ struct KeelWorldState {
     bool presenting;
     bool went_backwards; ///< The last large pass did. No result depends on it.
     bool ended;          ///< Its entities have ended, and observers run no more.
+    double merge_shift;  ///< See `keel_world_merge_shift`.
     Recipes recipes;
     Hierarchy hierarchy;
     KEEL_SET(KeelEntity) reserved;

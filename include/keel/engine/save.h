@@ -77,6 +77,10 @@ KEEL_API bool keel_world_save(KeelWorld *world, const char *path, KeelError *err
 /// Replaces the world's state with that of the world in a save, or merges its entities in.
 KEEL_API bool keel_world_load_with(KeelWorld *world, const KeelLoadDesc *desc, KeelError *error);
 
+/// In the `load` observers and `post_load` hooks of a merge, the seconds to add to a saved time to
+/// put it on this world's clock. At other times it is 0. Any thread.
+KEEL_API double keel_world_merge_shift(const KeelWorld *world);
+
 /// Replaces the world's state with that saved in `path`.
 KEEL_API bool keel_world_load(KeelWorld *world, const char *path, KeelError *error);
 
