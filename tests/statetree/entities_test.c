@@ -421,6 +421,40 @@ TEST(a_snapshot_or_a_save_taken_mid_task_runs_on_to_the_same_hash) {
     }
 }
 
+/// Merges a save of the tree's seventh frame into worlds that are younger, as old and older.
+static void expect_after_merge(const char *tree, size_t quiet_frames, const char *calls) {
+    open_with(tree);
+    stage_run(6);
+    const char *path = test_write(test_folder(), "part.keel", "");
+    assert_true(keel_world_save(stage.world, path, NULL));
+    const size_t ages[] = {6, 0, 40};
+    for (size_t i = 0; i < KEEL_COUNT(ages); i++) {
+        keel_world_destroy(stage.world);
+        stage_open(NULL);
+        stage_run(ages[i]);
+        assert_true(keel_world_load_with(stage.world, &(KeelLoadDesc){path, .merge = true}, NULL));
+        assert_true(keel_world_merge_shift(stage.world) == 0);
+        assert_string_equal(stage_run(quiet_frames), "");
+        assert_string_equal(stage_run(1), calls);
+    }
+    keel_world_destroy(stage.world);
+    stage.world = NULL;
+}
+
+TEST(merged_agents_keep_the_time_that_they_had_left_on_any_clock) {
+    expect_after_merge(TASKS("{'$type': 'Nap', 'seconds': 2}"), 2, "8/0/0");
+    expect_after_merge(TASKS("{'$type': 'Nap', 'seconds': 1.5}"), 0, "6/0/0");
+    expect_after_merge(TASKS("{'$type': 'Nap', 'seconds': 0}"), 0, "1/0/0");
+    expect_after_merge(
+        ROOT("{'name': 'x', 'tasks': [{'$type': 'TreeWait', 'seconds': 2}]" TRANSITIONS(
+            ON(completed, "y", "")) "}," STATE(y, "")),
+        2, "+y");
+    expect_after_merge(
+        ROOT("{'name': 'x', 'tasks': [{'$type': 'TreePoll', 'seconds': 0}]" TRANSITIONS(
+            ON(tick, "y", ", 'delay': 2")) "}," STATE(y, "")),
+        3, "+y");
+}
+
 #define BEFORE_EDIT                                                                                \
     ROOT(STATE(p,                                                                                  \
                CHILDREN("{'name': 'x', 'tasks': [" SAY(x, "") "," SAY(n, SHOWS("x.ticks")) "]}")))
@@ -512,6 +546,7 @@ int main(void) {
         STAGE_TEST(what_a_tree_links_is_its_processors_declared_access),
         STAGE_TEST(ticks_and_transitions_allocate_nothing),
         STAGE_TEST(a_snapshot_or_a_save_taken_mid_task_runs_on_to_the_same_hash),
+        STAGE_TEST(merged_agents_keep_the_time_that_they_had_left_on_any_clock),
         STAGE_TEST(editing_a_tree_keeps_agents_in_the_states_that_still_exist),
         STAGE_TEST(a_save_goes_on_in_a_tree_that_was_edited_since),
         STAGE_TEST(a_faulty_edit_leaves_the_old_tree_running),

@@ -21,7 +21,7 @@ enum {
 
 typedef struct KeelTreeRun {
     KeelTreeContext context;
-    void *arguments[3]; ///< Of a node's call.
+    void *arguments[3];    ///< Of a node's call.
     KeelTreeStatus status; ///< Where a tick gives its answer.
     KeelTreeAgent *agent;
     const Program *program;

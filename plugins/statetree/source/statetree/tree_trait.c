@@ -4,6 +4,9 @@
 #include "compiler.h"
 #include "owner.h"
 
+#include <keel/engine/save.h>
+#include <statetree/common_tasks.h>
+
 static void require_needs(const Program *program, KeelTraitBuilder *builder) {
     for (size_t i = 0; i < program->needs.count; i++) {
         Need need = program->needs.items[i];
@@ -61,6 +64,30 @@ static void receive_tree_event(KeelEntity entity, const KeelTreeEvent *event, Ke
                                KeelCommands *commands) {
     keel_tree_enqueue(agent, event);
     keel_commands_signal(commands, entity, keel_name(KEEL_TREE_SIGNAL), 0);
+}
+
+KEEL_OBSERVER(load = KeelTreeAgent)
+static void move_tree_to_this_clock(KeelTreeAgent *agent, const KeelWorld *world) {
+    double shift = keel_world_merge_shift(world);
+    KeelTreeMemory *memory = keel_tree_started_memory(agent);
+    if (shift == 0 || !memory) {
+        return;
+    }
+    agent->time += shift;
+    // An alarm that is due at once must not become 0, which means that there is none.
+    memory->alarm = memory->alarm == 0 ? 0 : fmax(memory->alarm + shift, TIME_TOLERANCE / 2);
+    for (size_t i = 0; i < memory->delays.count; i++) {
+        memory->delays.items[i].due += shift;
+    }
+    for (size_t i = 0; i < KEEL_TREE_TRACE_LENGTH; i++) {
+        memory->trace[i].time += memory->trace[i].reason == KEEL_TREE_BECAUSE_NOTHING ? 0 : shift;
+    }
+    for (size_t i = 0; i < agent->data.count; i++) {
+        KeelTreeWaitData *wait = keel_any_get(&agent->data.items[i], KeelTreeWaitData);
+        if (wait) {
+            wait->until += shift;
+        }
+    }
 }
 
 /// A sleeper whose tree was edited since the save might otherwise wait for ever.
