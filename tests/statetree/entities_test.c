@@ -483,6 +483,12 @@ static const char *const edits[][2] = {
     {ROOT(STATE(w, "") "," STATE(p, CHILDREN(STATE(y, "")))), "+y p y"},
     // It is disabled, and nothing else below its parent can be selected.
     {ROOT(STATE(p, CHILDREN(STATE(x, ", 'disabled': true"))) "," STATE(w, "")), "-x -p +w w"},
+    // A task that is new gets none of the time that the agent has slept.
+    {ROOT(STATE(p, CHILDREN("{'name': 'x', 'tasks': [{'$type': 'Nap', 'seconds': 9}]}"))),
+     "1/0/0 p 0/0/0"},
+    // Only a setting changes.
+    {ROOT(STATE(p, CHILDREN("{'name': 'x', 'tasks': [" SAY(x, ENDS(99)) "," SAY(n, SHOWS("x.ticks")) "]}"))),
+     "p x n=2"},
     // It gains children.
     {ROOT(STATE(p, CHILDREN(STATE(x, CHILDREN(STATE(y, "")))))), "+y p x y"},
     // A task of the same name has other data now.

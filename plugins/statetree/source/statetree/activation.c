@@ -48,6 +48,9 @@ static void reset(KeelAny data, const void *value) {
 static KeelTreeStatus enter(Run *run, const TreeNode *node) {
     KeelAny data = run->agent->data.items[node->slot];
     *keel_tree_tenant(run, node) = (KeelTreeTenant){node->key, KEEL_TREE_RUNNING};
+    if (run->newcomers) {
+        keel_array_add(run->newcomers, (TreeNode *)node);
+    }
     if (data.type) {
         reset(data, node->initial.data);
         keel_tree_copy_inputs(run, node, data.data);

@@ -105,6 +105,19 @@ static uint64_t mix_shape(uint64_t shape, const TreeState *state) {
     for (size_t i = 0; i < state->own_routes.count; i++) {
         const Route *route = &state->own_routes.items[i];
         shape = keel_hash_mix(keel_hash_mix(shape, keel_name_hash(route->key)), route->trigger);
+        shape = keel_hash_mix(shape, route->target ? route->target->index : 0);
+        shape = keel_hash_mix(shape, route->destination);
+    }
+    return shape;
+}
+
+/// Any of these may end a sleep, so an edit to one must be noticed too.
+static uint64_t mix_settings(uint64_t shape, const TreeNodes *nodes) {
+    for (size_t i = 0; i < nodes->count; i++) {
+        const KeelTreeNode *object = nodes->items[i]->object;
+        if (object) {
+            shape = keel_hash_mix(shape, keel_value_hash(keel_object_type(object), object, NULL));
+        }
     }
     return shape;
 }
@@ -118,5 +131,6 @@ void keel_tree_flatten(Program *program) {
         program->deepest = state->depth > program->deepest ? state->depth : program->deepest;
         program->shape = mix_shape(program->shape, state);
     }
+    program->shape = mix_settings(program->shape, &program->nodes);
     program->stamp = (uint32_t)program->shape | 1;
 }

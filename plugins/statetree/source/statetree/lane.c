@@ -120,8 +120,7 @@ static KEEL_NO_INLINE void sleep_or_wake(const Pass *pass, Run *run) {
 
 static KEEL_NO_INLINE void start_or_tick(Run *run) {
     if (keel_tree_started_memory(run->agent)) {
-        keel_tree_adopt(run);
-        keel_tree_run_tick(run);
+        keel_tree_adopt_and_tick(run);
         return;
     }
     const KeelAny *parameters = &keel_view_read(run->view, KeelTreeSetup)->parameters;

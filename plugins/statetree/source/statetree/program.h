@@ -182,7 +182,7 @@ typedef struct Program {
     Needs needs;
     KEEL_ARRAY(void *) constants;
     KEEL_ARRAY(KeelStateTree *) linked;
-    uint64_t shape; ///< A hash of all that an agent's memory refers to.
+    uint64_t shape; ///< A hash of all that an agent's memory refers to, and of nodes' settings.
     uint32_t stamp; ///< Some of `shape`, and never 0.
     uint32_t deepest, delay_count;
     bool is_serial;

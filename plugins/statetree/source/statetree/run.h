@@ -31,6 +31,8 @@ typedef struct KeelTreeRun {
     uint64_t spent_events; ///< A bit for each of those that has set something off.
     size_t candidate;      ///< The one for which a transition is being tried, or `KEEL_NOT_FOUND`.
 
+    TreeNodes *newcomers; ///< If not null, it collects the nodes that are entered.
+
     KeelRandom random;
     bool has_random;
     const KeelView *view; ///< Gives `random` when it is first needed.

@@ -8,7 +8,17 @@ bool keel_tree_try_on_tick(Run *run, const Route *route) {
     return is_taken;
 }
 
-static void tick_with_care(Run *run) {
+static bool is_among(const TreeNode *node, TreeNodes nodes) {
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (nodes.items[i] == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// An edit has only just entered the `newcomers`, so for them no time has passed.
+static void tick_with_care(Run *run, TreeNodes newcomers) {
     KeelTreeAgent *agent = run->agent;
     if (agent->flags & HAS_ENDED) {
         return;
@@ -16,12 +26,15 @@ static void tick_with_care(Run *run) {
     size_t waiting = keel_tree_memory(run)->events.count;
     run->event_count = waiting < KEEL_TREE_MAX_EVENTS ? waiting : KEEL_TREE_MAX_EVENTS;
     const TreeState *leaf = keel_tree_leaf(run);
+    float delta = run->context.delta;
     for (size_t i = 0; i < leaf->steps.count; i++) {
         const Step *step = &leaf->steps.items[i];
         if (keel_tree_tenant(run, step->node)->status == KEEL_TREE_RUNNING) {
+            run->context.delta = is_among(step->node, newcomers) ? 0 : delta;
             keel_tree_take_step(run, step, agent->data.items);
         }
     }
+    run->context.delta = delta;
     keel_tree_settle(run, 0);
     keel_tree_drop_events(agent, run->event_count);
     run->event_count = 0;
@@ -30,10 +43,19 @@ static void tick_with_care(Run *run) {
 
 void keel_tree_run_tick(Run *run) {
     if (run->agent->flags) {
-        tick_with_care(run);
+        tick_with_care(run, (TreeNodes){0});
     } else {
         keel_tree_tick_calmly(run, run->agent, keel_tree_leaf(run));
     }
+}
+
+void keel_tree_adopt_and_tick(Run *run) {
+    TreeNodes newcomers = {0};
+    run->newcomers = &newcomers;
+    keel_tree_adopt(run);
+    run->newcomers = NULL;
+    tick_with_care(run, newcomers);
+    keel_array_free(&newcomers);
 }
 
 static bool runs_every_frame(const Run *run) {

@@ -52,5 +52,8 @@ KEEL_ALWAYS_INLINE bool keel_tree_tick_calmly(Run *run, const KeelTreeAgent *age
 /// A tick for any agent that fits its program.
 void keel_tree_run_tick(Run *run);
 
+/// A tick for an agent that has started, whether or not it fits its program.
+void keel_tree_adopt_and_tick(Run *run);
+
 /// After a tick, the seconds until the agent wants the next. It may be 0 or less, or infinite.
 double keel_tree_next_wake(const Run *run);
