@@ -134,6 +134,7 @@ KEEL_ALWAYS_INLINE void prefetch(const KeelTreeAgent *agent, const KeelTreeAgent
         __builtin_prefetch(agent[ROWS_AHEAD].data.items);
         if (KEEL_LIKELY(soon->data.count > 0)) {
             __builtin_prefetch(soon->data.items[0].data, 1);
+            __builtin_prefetch(soon->data.items[soon->data.count - 1].data, 1);
         }
     }
 }
