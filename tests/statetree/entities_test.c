@@ -145,6 +145,37 @@ TEST(an_event_sent_before_the_first_frame_is_kept_and_so_are_those_past_a_ticks_
     assert_string_equal(stage_run(9), "+x x* x*");
 }
 
+// clang-format off
+#define GATED(conditions)                                                                          \
+    "'parameters': {'$type': 'Spot', 'x': 1, 'y': 2},"                                             \
+    ROOT(STATE(x, TRANSITIONS(ON(tick, "y", CONDITIONS(conditions)))) "," STATE(y, ""))
+#define EITHER(conditions) "{'$type': 'TreeAny'" CONDITIONS(conditions) "}"
+
+static const struct {
+    const char *tree;
+    bool is_taken;
+} gates[] = {
+    {GATED(COMPARE("parameters.y", at_least, 2)), true},
+    {GATED(COMPARE("parameters.y", above, 2)), false},
+    {GATED(COMPARE("parameters.y", below, 2)), false},
+    {GATED(COMPARE("parameters.y", unequal, 1)), true},
+    {GATED(COMPARE("parameters.y", unequal, 2)), false},
+    {GATED(COMPARE("parameters.x", equal, 1) "," NEVER), false},
+    {GATED(EITHER(COMPARE("parameters.x", equal, 5) "," ALWAYS)), true},
+};
+// clang-format on
+
+TEST(a_transition_on_a_tick_that_starts_by_comparing_a_float_heeds_all_its_conditions) {
+    for (size_t i = 0; i < KEEL_COUNT(gates); i++) {
+        KeelEntity entity = open_with(gates[i].tree);
+        stage_run(1);
+        wake(entity);
+        assert_string_equal(stage_run(1), gates[i].is_taken ? "x -x +y" : "x");
+        keel_world_destroy(stage.world);
+        stage.world = NULL;
+    }
+}
+
 static void note_line(void *context, KeelLogLevel level, const char *line) {
     (void)context;
     (void)level;
@@ -541,6 +572,8 @@ int main(void) {
         STAGE_TEST(an_entity_stays_awake_only_while_a_task_wants_every_frame),
         STAGE_TEST(
             an_event_sent_before_the_first_frame_is_kept_and_so_are_those_past_a_ticks_share),
+        STAGE_TEST(
+            a_transition_on_a_tick_that_starts_by_comparing_a_float_heeds_all_its_conditions),
         STAGE_TEST(an_entity_that_lacks_a_fragment_is_reported_once_and_starts_when_it_has_it),
         STAGE_TEST(a_trait_replaces_the_parameters_and_a_tree_sets_its_own_copy),
         STAGE_TEST(moving_arrives_exactly_and_on_time),
