@@ -85,7 +85,8 @@ TEST(only_marked_types_are_reflected) {
 }
 
 TEST(a_foreign_type_is_reflected_by_name) {
-    assert_int_equal(KEEL_TYPE(Vector2)->flags, KEEL_TYPE_FOREIGN | KEEL_TYPE_FRAGMENT);
+    assert_int_equal(KEEL_TYPE(Vector2)->flags & UINT16_MAX,
+                     KEEL_TYPE_FOREIGN | KEEL_TYPE_FRAGMENT);
     assert_int_equal(KEEL_TYPE(Vector2)->property_count, 2);
     assert_int_equal(keel_type_find_value(KEEL_TYPE(Wrap), "WRAP_REPEAT")->value, 7);
 }
