@@ -79,7 +79,11 @@ static KEEL_NO_INLINE KeelEntity spawn(World *world, const KeelEntityConfig *con
 
 KeelEntity keel_entity_spawn_values(KeelWorld *world, const KeelEntityConfig *config,
                                     KeelValues values) {
-    World *state = keel_world_idle_state(world, "keel_entity_spawn");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_spawn");
+    if (commands) {
+        return keel_commands_spawn_values(commands, config, values);
+    }
+    World *state = world->state;
     KeelEntity entity;
     return !config && keel_shortcut_create(state, values, &entity) ? entity
                                                                    : spawn(state, config, values);
@@ -113,7 +117,12 @@ static KEEL_NO_INLINE bool give_up_reserved(World *world, KeelEntity entity) {
 }
 
 bool keel_entity_destroy(KeelWorld *world, KeelEntity entity) {
-    World *state = keel_world_idle_state(world, "keel_entity_destroy");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_destroy");
+    if (commands) {
+        keel_commands_destroy(commands, entity);
+        return keel_entity_alive(world, entity);
+    }
+    World *state = world->state;
     bool was_alive = keel_change_destroy(state, entity) || give_up_reserved(state, entity);
     keel_flush_any_reactions(state);
     return was_alive;
@@ -128,14 +137,24 @@ static KEEL_NO_INLINE bool add_or_remove(World *world, KeelEntity entity, const 
 }
 
 bool keel_entity_add_type(KeelWorld *world, KeelEntity entity, const KeelType *type) {
-    World *state = keel_world_idle_state(world, "keel_entity_add");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_add");
+    if (commands) {
+        keel_commands_add_type(commands, entity, type);
+        return keel_entity_alive(world, entity);
+    }
+    World *state = world->state;
     return keel_shortcut_cross(state, entity, type, true) ||
            add_or_remove(state, entity, type, true);
 }
 
 bool keel_entity_set_type(KeelWorld *world, KeelEntity entity, const KeelType *type,
                           const void *value) {
-    World *state = keel_world_idle_state(world, "keel_entity_set");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_set");
+    if (commands) {
+        keel_commands_set_type(commands, entity, type, value);
+        return keel_entity_alive(world, entity);
+    }
+    World *state = world->state;
     keel_require_member(type, "keel_entity_set");
     bool was_alive = keel_change_set(state, entity, type, value);
     keel_flush_any_reactions(state);
@@ -143,7 +162,12 @@ bool keel_entity_set_type(KeelWorld *world, KeelEntity entity, const KeelType *t
 }
 
 bool keel_entity_remove_type(KeelWorld *world, KeelEntity entity, const KeelType *type) {
-    World *state = keel_world_idle_state(world, "keel_entity_remove");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_remove");
+    if (commands) {
+        keel_commands_remove_type(commands, entity, type);
+        return keel_entity_alive(world, entity);
+    }
+    World *state = world->state;
     return keel_shortcut_cross(state, entity, type, false) ||
            add_or_remove(state, entity, type, false);
 }
@@ -200,7 +224,7 @@ size_t keel_entity_count(const KeelWorld *world) {
 
 bool keel_entity_set_parent(KeelWorld *world, KeelEntity child, KeelEntity parent,
                             KeelError *error) {
-    keel_world_idle_state(world, "keel_entity_set_parent");
+    keel_world_detour(world, "keel_entity_set_parent");
     bool to_root = keel_entity_equal(parent, KEEL_NO_ENTITY);
     if (!keel_entity_alive(world, child) || !(to_root || keel_entity_alive(world, parent))) {
         return keel_fail(error, KEEL_ERROR_NOT_FOUND, "the %s is not alive",

@@ -252,7 +252,8 @@ void keel_flush_deferred(World *world) {
 }
 
 KeelCommands *keel_world_commands(KeelWorld *world) {
-    return &keel_world_idle_state(world, "keel_world_commands")->deferred.open;
+    KeelCommands *commands = keel_world_detour(world, "keel_world_commands");
+    return commands ? commands : &world->state->deferred.open;
 }
 
 void keel_world_flush(KeelWorld *world) {

@@ -12,6 +12,21 @@ void keel_flush_reactions(World *world);
 /// Applies the world's own commands.
 void keel_flush_deferred(World *world);
 
+/// For a direct change while the world is not idle: see `keel_world_defer_changes`.
+KeelCommands *keel_world_commands_or_refuse(KeelWorld *world, const char *call);
+
+/// The commands that a direct change must become; null if it can be made now.
+KEEL_ALWAYS_INLINE KeelCommands *keel_world_detour(KeelWorld *world, const char *call) {
+    if (KEEL_LIKELY(keel_world_state(world, call)->activity == ACTIVITY_IDLE)) {
+        return NULL;
+    }
+    KeelCommands *commands = keel_world_commands_or_refuse(world, call);
+    if (!commands) {
+        __builtin_unreachable(); // So that the caller's test of it costs nothing.
+    }
+    return commands;
+}
+
 /// Follows each change that may have had observers.
 KEEL_ALWAYS_INLINE void keel_flush_any_reactions(World *world) {
     if (KEEL_UNLIKELY(world->reactions.open.targets.count > 0)) {

@@ -1,4 +1,4 @@
-#include "mass/world_state.h"
+#include "mass/flush.h"
 
 #include <math.h>
 
@@ -55,8 +55,12 @@ void keel_alarms_free(Alarms *alarms) {
 
 void keel_entity_signal_many(KeelWorld *world, const KeelEntity *entities, size_t count,
                              KeelName signal, double delay) {
-    World *state = keel_world_idle_state(world, "keel_entity_signal");
+    KeelCommands *commands = keel_world_detour(world, "keel_entity_signal");
     for (size_t i = 0; i < count; i++) {
-        keel_signals_send(state, entities[i], signal, delay);
+        if (commands) {
+            keel_commands_signal(commands, entities[i], signal, delay);
+        } else {
+            keel_signals_send(world->state, entities[i], signal, delay);
+        }
     }
 }

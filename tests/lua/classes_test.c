@@ -53,6 +53,41 @@ TEST(a_game_of_scripts_and_content_alone_runs) {
     assert_string_equal(logged(), "");
 }
 
+KEEL_FUNCTION()
+static void slay(KeelWorld *world, KeelEntity victim, KeelEntity heir) {
+    keel_entity_create(world, KEEL_VALUE(Health, .value = 7));
+    keel_entity_add(world, victim, Dead);
+    keel_entity_set(world, victim, Health, .value = 0);
+    keel_entity_remove(world, victim, Transform);
+    keel_entity_signal(world, victim, keel_name("slain"), 0);
+    assert_true(keel_entity_set_parent(world, victim, heir, NULL));
+    assert_false(keel_entity_has(world, victim, Dead));
+}
+
+KEEL_FUNCTION()
+static void banish(KeelWorld *world, KeelEntity first, KeelEntity second) {
+    assert_true(keel_entity_destroy(world, first));
+    keel_commands_destroy(keel_world_commands(world), second);
+}
+
+TEST(what_c_changes_for_a_processor_or_an_observer_becomes_its_commands) {
+    start_with("keel.processor('hunt', { 'Transform' }, function(entity)\n"
+               "  keel.functions.slay(keel.world, entity, heir)\n"
+               "end)\n"
+               "keel.observer('flee', { add = 'Dead' }, function()\n"
+               "  keel.functions.banish(keel.world, first, second)\n"
+               "end)\n"
+               "keel.processor('hear', { signal = 'slain' }, function(entity) heard = entity end)");
+    run("local world = keel.world\n"
+        "heir, first, second = world:create {}, world:create {}, world:create {}\n"
+        "victim = world:create { Transform = true }");
+    step(2);
+    run("assert(victim.Dead and victim.Health.value == 0 and not victim.Transform)\n"
+        "assert(heard == victim and heir:children()[1] == victim)\n"
+        "assert(keel.world:count('Health') == 2 and not first:alive() and not second:alive())");
+    assert_string_equal(logged(), "");
+}
+
 static uint64_t hash_after(int frames) {
     step(frames);
     return keel_world_hash(keel_engine_world(engine));
@@ -323,6 +358,7 @@ TEST(random_references_survive_moves_collections_and_reloads) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_of_scripts_and_content_alone_runs),
+        cmocka_unit_test(what_c_changes_for_a_processor_or_an_observer_becomes_its_commands),
         cmocka_unit_test(runs_follow_the_seed_on_any_threads_and_across_a_save),
         cmocka_unit_test(c_reaches_an_override_and_that_its_parent),
         cmocka_unit_test(an_error_in_a_processor_costs_one_entity_its_turn),

@@ -24,6 +24,13 @@ KEEL_API KeelTurn keel_world_turn(const KeelWorld *world);
 /// `KEEL_TURN_ALONE`, and in the last round that observers are allowed.
 KEEL_API KeelCommands *keel_world_turn_commands(KeelWorld *world);
 
+/// Names the world whose direct changes this thread turns into `keel_world_turn_commands`, where
+/// they would panic; null for none. It gives the one before, which the caller puts back.
+///
+/// That covers spawning, destroying, adding, setting, removing, parenting and signalling entities,
+/// and `keel_world_commands`; but not batches, reserving, or spawning many at once.
+KEEL_API const KeelWorld *keel_world_defer_changes(const KeelWorld *world);
+
 /// Like `keel_entity_get_type`, for any type, whatever the running processor has declared.
 KEEL_API const void *keel_entity_reach(const KeelWorld *world, KeelEntity entity,
                                        const KeelType *type);

@@ -174,6 +174,8 @@ bool script_enter(Script *script, Entry *entry, KeelError *error) {
     entry->entity_changes = script->entity_changes;
     entry->outer = script->entry;
     script->entry = entry;
+    // The C that a script calls cannot know that it runs in a processor or an observer.
+    const KeelWorld *deferring = keel_world_defer_changes(script_world(script));
 
     lua_pushcfunction(lua, handle_message);
     lua_pushcfunction(lua, run_body);
@@ -187,6 +189,7 @@ bool script_enter(Script *script, Entry *entry, KeelError *error) {
 
     lua_settop(lua, top);
     script_release_temporaries(script, temporaries);
+    keel_world_defer_changes(deferring);
     script->entry = entry->outer;
     script->depth--;
     keel_locale_resume(locale);
