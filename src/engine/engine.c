@@ -63,7 +63,7 @@ static KeelEngine *create_root(const KeelEngineDesc *desc) {
     return engine;
 }
 
-static bool load_code(Start *start) {
+static bool load_modules(Start *start) {
     const KeelEngineDesc *desc = start->desc;
     if (!keel_type_register_pending(&start->error)) {
         return keep_error(start);
@@ -84,8 +84,15 @@ static bool load_code(Start *start) {
     if (!state->modules || !keel_reloader_start(state, desc, &start->error)) {
         return keep_error(start);
     }
+    return true;
+}
+
+static bool load_code(Start *start) {
+    if (!load_modules(start)) {
+        return false;
+    }
     keel_module_change_start_phase(start->engine, KEEL_LOADING_POST_DEFAULT);
-    return keel_scripts_start(start->engine, &start->errors);
+    return keel_scripts_start(start->engine, false, &start->errors);
 }
 
 static bool load_content(Start *start, const KeelProject *project, KeelErrors *errors) {
@@ -207,6 +214,30 @@ bool keel_engine_check(const KeelEngineDesc *desc, KeelSchedule *schedule, KeelE
               (check_schedule(start.engine, schedule, &start.error) || keep_error(&start));
     finish(&start, error);
     keel_engine_destroy(start.engine);
+    return ok;
+}
+
+bool keel_engine_create_for_scripts(const KeelProject *project, const char *libraries,
+                                    KeelEngine **engine, KeelErrors *errors) {
+    const KeelProjectDesc *origin = &project->origin;
+    Start start = {.desc = &(const KeelEngineDesc){.project = origin->folder,
+                                                   .libraries = libraries,
+                                                   .engine_plugins = origin->engine_plugins,
+                                                   .plugins = origin->plugins,
+                                                   .plugin_count = origin->plugin_count,
+                                                   .tasks.threads = 1,
+                                                   .without_game = true,
+                                                   .errors = errors}};
+    bool ok = load_modules(&start);
+    for (size_t i = 0; ok && i < keel_modules_count(start.engine->state->modules); i++) {
+        keel_heap_admit(start.engine, keel_modules_at(start.engine->state->modules, i));
+    }
+    ok = ok && keel_scripts_start(start.engine, true, &start.errors);
+    finish(&start, NULL);
+    *engine = ok && start.engine->state->script_host ? start.engine : NULL;
+    if (!*engine) {
+        keel_engine_destroy(start.engine);
+    }
     return ok;
 }
 

@@ -65,9 +65,9 @@ bool keel_scripts_load(KeelEngine *engine, const KeelStrings *settings,
     return keel_script_host_load(engine->state->script_host, load);
 }
 
-bool keel_scripts_start(KeelEngine *engine, KeelErrors *errors) {
+bool keel_scripts_start(KeelEngine *engine, bool is_rehearsal, KeelErrors *errors) {
     Engine *state = engine->state;
-    const KeelScriptLoad load = {.project = state->project, .errors = errors};
+    const KeelScriptLoad load = {state->project, is_rehearsal, errors};
     if (!keel_scripts_load(engine, &state->settings, &load)) {
         return false;
     }

@@ -8,7 +8,7 @@
 bool keel_scripts_load(KeelEngine *engine, const KeelStrings *settings, const KeelScriptLoad *load);
 
 /// Loads a starting engine's scripts, and registers what they declare.
-bool keel_scripts_start(KeelEngine *engine, KeelErrors *errors);
+bool keel_scripts_start(KeelEngine *engine, bool is_rehearsal, KeelErrors *errors);
 
 /// Whether the scripts' declarations can do without the module. If not, it fills `error`.
 bool keel_scripts_check_unused(const Engine *state, const KeelRegistration *module,

@@ -35,6 +35,31 @@ TEST(stubs_have_the_comments_of_the_project) {
     assert_exits(2, KEEL_COMMAND, "lua", "stub", hello());
 }
 
+TEST(the_tools_know_the_types_of_scripts) {
+    if (test_size(0, 1) == 0) {
+        skip(); // It compiles the plugins for a second project.
+    }
+    const char *project = test_format("%s/tales", test_folder());
+    test_write(project, "project.json",
+               "{ \"name\": \"tales\", \"plugins\": [\"lua\", \"items\"] }");
+    test_write(project, "scripts/tales.lua",
+               "print('loading')\n"
+               "keel.class('Bless', 'ItemEffect', { grace = 'double' })\n"
+               "keel.fragment('Luck', { value = 'float' })\n"
+               "keel.processor('wane', { 'Luck' }, function() end)");
+    test_write(project, "content/items.json",
+               "{ \"$type\": \"ItemDefinition\", \"id\": \"charm\", \"capabilities\": [\n"
+               "  { \"$type\": \"Consumable\", \"effects\": [{ \"$type\": \"Bless\" }] }] }");
+    const char *types = assert_exits(0, KEEL_COMMAND, "reflect", project, "--json").output;
+    assert_int_equal(types[0], '{');
+    assert_contains(types, "\"grace\"");
+    assert_contains(types, "\"wane\"");
+    assert_contains(assert_exits(0, KEEL_COMMAND, "schema", project, "--out", "-").output,
+                    "\"grace\"");
+    assert_contains(assert_exits(0, KEEL_COMMAND, "items", "show", project, "charm").output,
+                    "Bless");
+}
+
 TEST(the_console_answers_each_line_and_lets_frames_pass) {
     Program console = test_start(COMMAND(KEEL_COMMAND, "lua", "repl", hello()),
                                  "volcano = keel.subsystem('Volcano')\n"
@@ -70,6 +95,7 @@ int main(void) {
         cmocka_unit_test(exec_changes_the_world_before_the_first_frame),
         cmocka_unit_test(a_failing_exec_exits_with_one),
         cmocka_unit_test(stubs_have_the_comments_of_the_project),
+        cmocka_unit_test(the_tools_know_the_types_of_scripts),
         cmocka_unit_test(the_console_answers_each_line_and_lets_frames_pass),
         cmocka_unit_test(a_package_ships_its_scripts_and_mods),
     };

@@ -16,6 +16,7 @@
 
 #include <keel/core/log.h>
 #include <keel/core/suggest.h>
+#include <keel/engine/script_host.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -79,7 +80,7 @@ static bool perform_check(const Options *options, const BuiltProject *built) {
     return true;
 }
 
-static bool perform_reflect(const Options *options, const BuiltProject *built) {
+static bool print_reflection(const Options *options, const BuiltProject *built) {
     KeelError error;
     Reflection reflection = {0};
     if (!reflection_select(built->modules, options->type, &reflection, &error)) {
@@ -90,6 +91,17 @@ static bool perform_reflect(const Options *options, const BuiltProject *built) {
     keel_string_free(&text);
     reflection_free(&reflection);
     return true;
+}
+
+static bool perform_reflect(const Options *options, const BuiltProject *built) {
+    KeelEngine *scripts;
+    KeelErrors errors = {0};
+    bool ok =
+        keel_engine_create_for_scripts(built->project, built->libraries.chars, &scripts, &errors) &&
+        print_reflection(options, built);
+    log_errors(&errors);
+    keel_engine_destroy(scripts);
+    return ok;
 }
 
 static bool perform_schedule(const Options *options, const BuiltProject *built) {

@@ -2,6 +2,9 @@
 
 #include <keel/core/memory.h>
 #include <keel/core/suggest.h>
+#include <keel/engine/script_host.h>
+
+#include <string.h>
 
 static bool is_of(const KeelModules *modules, const KeelRegistration *registration) {
     for (size_t index = 0; index < keel_modules_count(modules); index++) {
@@ -9,7 +12,7 @@ static bool is_of(const KeelModules *modules, const KeelRegistration *registrati
             return true;
         }
     }
-    return false;
+    return registration && strcmp(registration->name, KEEL_SCRIPTS) == 0;
 }
 
 static void select_modules(const KeelModules *modules, Reflection *reflection) {
@@ -198,7 +201,9 @@ Parameters reflection_parameters(const KeelFunction *function) {
     }
     const KeelProcessorDesc *processor = function->details;
     for (size_t index = 0; processor && index < processor->argument_count; index++) {
-        keel_array_add(&parameters, describe_argument(&processor->arguments[index]));
+        if (processor->arguments[index].kind != KEEL_ARGUMENT_DESC) {
+            keel_array_add(&parameters, describe_argument(&processor->arguments[index]));
+        }
     }
     return parameters;
 }

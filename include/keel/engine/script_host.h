@@ -52,6 +52,12 @@ KEEL_API void keel_script_host_begin(KeelScriptHost *host);
 KEEL_FUNCTION(virtual, hidden)
 KEEL_API void keel_script_host_tick(KeelScriptHost *host);
 
+/// For a tool: registers what the project's scripts declare, until `*engine` is destroyed. That
+/// engine starts no module or subsystem and has no content; it is null if there is no script host.
+/// `libraries` is as in `KeelEngineDesc`. On failure it adds to `errors`, and `*engine` is null.
+KEEL_API bool keel_engine_create_for_scripts(const KeelProject *project, const char *libraries,
+                                             KeelEngine **engine, KeelErrors *errors);
+
 /// The engine's host, which the engine owns; null if it has none. Any thread.
 KEEL_API KeelScriptHost *keel_engine_script_host(const KeelEngine *engine);
 

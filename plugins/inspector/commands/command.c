@@ -4,6 +4,7 @@
 #include <keel/core/log.h>
 #include <keel/core/platform/file.h>
 #include <keel/core/platform/path.h>
+#include <keel/engine/script_host.h>
 #include <keel/module/command.h>
 
 #include <stdio.h>
@@ -36,8 +37,26 @@ static bool write_file(const char *path, const KeelString *text) {
     return ok;
 }
 
-static bool deliver(const KeelProject *project, const char *out) {
-    KeelString text = schema_write();
+static bool describe(const KeelCommandCall *call, KeelString *schema) {
+    KeelEngine *scripts = NULL;
+    KeelErrors errors = {0};
+    bool ok = !call->project ||
+              keel_engine_create_for_scripts(call->project, call->libraries, &scripts, &errors);
+    for (size_t i = 0; i < errors.count; i++) {
+        keel_error_log(&errors.items[i]);
+    }
+    *schema = ok ? schema_write() : (KeelString){0};
+    keel_engine_destroy(scripts);
+    keel_array_free(&errors);
+    return ok;
+}
+
+static bool deliver(const KeelCommandCall *call, const char *out) {
+    const KeelProject *project = call->project;
+    KeelString text;
+    if (!describe(call, &text)) {
+        return false;
+    }
     KeelString path = out ? keel_string(out) : keel_path_join(project->origin.folder, DEFAULT_FILE);
     bool ok = out && strcmp(out, "-") == 0 ? fputs(text.chars, stdout) >= 0
                                            : write_file(keel_string_chars(&path), &text);
@@ -65,5 +84,5 @@ KEEL_API int keel_command_schema(const KeelCommandCall *call) {
         keel_log(KEEL_LOG_ERROR, "`keel schema` needs a project; name its folder, or run it there");
         return EXIT_BAD_USAGE;
     }
-    return deliver(call->project, out) ? EXIT_DONE : EXIT_BAD_INPUT;
+    return deliver(call, out) ? EXIT_DONE : EXIT_BAD_INPUT;
 }

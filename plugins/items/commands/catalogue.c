@@ -24,11 +24,16 @@ static void keep_origins(void *context, const KeelAsset *asset, const KeelNode *
 
 bool catalogue_load(Catalogue *catalogue, const Request *request, KeelErrors *errors) {
     const KeelProject *project = request->project;
+    if (project &&
+        !keel_engine_create_for_scripts(project, request->libraries, &catalogue->scripts, errors)) {
+        return false;
+    }
     KEEL_ARRAY(const char *) folders = {0};
     for (size_t i = 0; project && i < project->content_folders.count; i++) {
         keel_array_add(&folders, project->content_folders.items[i].chars);
     }
-    catalogue->heap = keel_heap_create(KEEL_TYPE(KeelObject));
+    catalogue->heap =
+        catalogue->scripts ? catalogue->scripts : keel_heap_create(KEEL_TYPE(KeelObject));
     KeelContentDesc content = {.outer = catalogue->heap,
                                .folders = folders.items,
                                .folder_count = folders.count,
@@ -53,7 +58,11 @@ void catalogue_free(Catalogue *catalogue) {
         keel_string_free(&catalogue->origins.items[i].file);
     }
     keel_array_free(&catalogue->origins);
-    keel_heap_destroy(catalogue->heap);
+    if (catalogue->scripts) {
+        keel_engine_destroy(catalogue->scripts);
+    } else if (catalogue->heap) {
+        keel_heap_destroy(catalogue->heap);
+    }
 }
 
 KeelItemDefinition *catalogue_find(const Catalogue *catalogue, const char *id, KeelErrors *errors) {

@@ -4,6 +4,7 @@
 #include "request.h"
 
 #include <items.h>
+#include <keel/engine/script_host.h>
 #include <keel/serial/json.h>
 
 /// Where a field of an item was written.
@@ -17,6 +18,7 @@ typedef struct Origin {
 
 typedef struct Catalogue {
     void *heap;
+    KeelEngine *scripts; ///< The root of the heap if the project has scripts; otherwise null.
     KeelItemDatabase *database;
     KeelItemList items;
     /// In the order of loading; kept only for a request about one item.

@@ -84,7 +84,7 @@ static bool answer_with_types(Verb *verb, const Request *request) {
 }
 
 int keel_command_items(const KeelCommandCall *call) {
-    Request request = {0};
+    Request request = {.libraries = call->libraries};
     KeelError error;
     bool parsed = request_parse(call, &request, &error);
     Verb *verb = request.verb ? find_verb(request.verb, &error) : NULL;

@@ -8,6 +8,7 @@ typedef struct Request {
     const char *verb;
     KEEL_ARRAY(const char *) files;
     const KeelProject *project; ///< Null if only the files are to be loaded.
+    const char *libraries;      ///< Those of the project.
     const char *item;
     const char *capability, *tag, *out;
     int64_t amount;
