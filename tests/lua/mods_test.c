@@ -5,7 +5,8 @@
 /// The mod runs the source in its subsystem's tick, at line 3 of its file.
 static void run_in_mod(const char *source) {
     static const char *const settings[] = {"KeelLua.mod_instructions=2000000",
-                                           "KeelLua.mod_memory=2000000"};
+                                           "KeelLua.mod_memory=2000000",
+                                           "KeelLua.mod_changes=30000"};
     new_project("\"fox\"");
     put("plugins/fox/plugin.json", "{}");
     put("plugins/fox/scripts/fox.lua",
@@ -61,6 +62,28 @@ TEST(an_endless_allocation_is_stopped) {
     expect_stop("pcall(string.rep, 'x', 1e12)", "memory");
     expect_stop("local t = {}; while true do pcall(function() t[#t + 1] = ('x'):rep(999) end) end",
                 "memory");
+}
+
+TEST(events_that_multiply_are_stopped) {
+    run_in_mod(
+        "keel.world:create {}:send('Hit') end\n"
+        "keel.observer('echo', { event = 'Hit' }, function(e) e:send('Hit') e:send('Hit') end)\n"
+        "function never()");
+    assert_contains(logged(), "30000 changes of entities in a frame (KeelLua.mod_changes)");
+    run_in_mod("for i = 1, 16000 do keel.world:create {} end");
+    assert_string_equal(logged(), ""); // Each frame has its own count.
+}
+
+TEST(nothing_nests_without_end) {
+    run_in_mod("local wolf; while true do wolf = keel.new('Wolf', nil, wolf) end");
+    assert_contains(logged(), "fox.lua:3: error: an object cannot lie in more than 128 others");
+    run_in_mod(
+        "local e = keel.world:create { Doll = true }; while true do e.Doll.inner = e.Doll end "
+        "end keel.fragment('Doll', { inner = 'Any' }) function never()");
+    assert_contains(logged(), "fox.lua:3: error: this Doll is too deep to copy");
+    const char *save = test_format("%s/doll.keel", test_folder());
+    assert_true(keel_game_save(engine, &(KeelSaveDesc){.path = save}, NULL));
+    expect_stop("load('local function f() return 1 + f() end f()')()", "memory");
 }
 
 TEST(ordinary_work_stays_within_the_budget) {
@@ -122,6 +145,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_endless_loop_is_stopped_however_it_is_wrapped),
         cmocka_unit_test(an_endless_allocation_is_stopped),
+        cmocka_unit_test(events_that_multiply_are_stopped),
+        cmocka_unit_test(nothing_nests_without_end),
         cmocka_unit_test(ordinary_work_stays_within_the_budget),
         cmocka_unit_test(a_mod_has_no_files_bytecode_or_values_of_the_game),
         cmocka_unit_test(an_error_in_a_mod_stops_neither_it_nor_the_game),

@@ -6,6 +6,9 @@
 /// Allocating this many bytes costs an instruction, since something is about to fill them.
 #define BYTES_AN_INSTRUCTION 16
 
+/// What making or moving an entity costs, in instructions.
+#define COST_OF_A_CHANGE 100
+
 static void count_instructions(lua_State *lua, lua_Debug *event);
 
 static void count_in_steps_of(lua_State *lua, int step) {
@@ -32,6 +35,15 @@ void script_charge_mod(lua_State *lua, size_t instructions) {
         count_in_steps_of(lua, 1);
         script_raise(lua, "the mod has exceeded its budget");
     }
+}
+
+void script_charge_for_change(lua_State *lua) {
+    Script *script = script_of(lua);
+    if (script_is_mod(script) && !script->exhausted &&
+        ++script->changes_in_frame > script->change_limit) {
+        script->exhausted = "mod_changes";
+    }
+    script_charge(lua, COST_OF_A_CHANGE);
 }
 
 static void count_instructions(lua_State *lua, lua_Debug *event) {
@@ -75,6 +87,8 @@ void *script_allocate(void *context, void *block, size_t old_size, size_t size) 
 void script_set_budget(Script *script, const KeelLua *settings) {
     script->instruction_limit = settings->mod_instructions;
     script->memory_limit = (size_t)settings->mod_memory;
+    script->change_limit = settings->mod_changes;
+    script->changes_in_frame = 0;
     script->exhausted = NULL;
     count_in_steps_of(script->lua, INSTRUCTIONS_A_STEP);
 }

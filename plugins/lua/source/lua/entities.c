@@ -5,9 +5,6 @@
 #include "libraries.h"
 #include "sandbox.h"
 
-/// What making or moving an entity costs a mod, in instructions.
-#define COST_OF_A_CHANGE 100
-
 enum {
     MAX_SPAWN_VALUES = 64
 };
@@ -38,7 +35,7 @@ static EntityHandle check_entity(lua_State *lua, int index) {
 
 /// The commands to change the world with; null if it is to be changed directly.
 static KeelCommands *begin_change(lua_State *lua, KeelWorld *world) {
-    script_charge(lua, COST_OF_A_CHANGE);
+    script_charge_for_change(lua);
     KeelTurn turn = keel_world_turn(world);
     if (turn == KEEL_TURN_IDLE) {
         script_of(lua)->entity_changes++;

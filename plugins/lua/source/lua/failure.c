@@ -5,7 +5,9 @@
 #include <string.h>
 
 enum {
-    MAX_TRACEBACK_LINES = 16
+    MAX_TRACEBACK_LINES = 16,
+    /// Lua finds a level by walking from the top, so a look at all of a deep stack takes minutes.
+    MAX_LEVELS = 256,
 };
 
 static bool is_in_file(const lua_Debug *frame) {
@@ -14,7 +16,7 @@ static bool is_in_file(const lua_Debug *frame) {
 
 KeelPlace script_place(lua_State *thread) {
     lua_Debug frame;
-    for (int level = 0; lua_getstack(thread, level, &frame); level++) {
+    for (int level = 0; level < MAX_LEVELS && lua_getstack(thread, level, &frame); level++) {
         if (lua_getinfo(thread, "Sl", &frame) && is_in_file(&frame)) {
             return (KeelPlace){frame.source + 1, (uint32_t)frame.currentline, 0};
         }
@@ -50,12 +52,18 @@ static void add_to_traceback(KeelString *traceback, const lua_Debug *frame) {
 }
 
 static void note_exhaustion(Script *script, KeelPlace place) {
-    bool is_memory = strcmp(script->exhausted, "mod_memory") == 0;
+    long long limit = script->instruction_limit;
+    const char *unit = "instructions";
+    if (strcmp(script->exhausted, "mod_memory") == 0) {
+        limit = (long long)script->memory_limit;
+        unit = "bytes of memory";
+    } else if (strcmp(script->exhausted, "mod_changes") == 0) {
+        limit = script->change_limit;
+        unit = "changes of entities in a frame";
+    }
     keel_fail_at(&script->failure, KEEL_ERROR_LIMIT, place,
                  "the mod \"%s\" is stopped: it has exceeded its budget of %lld %s (KeelLua.%s)",
-                 script->mod.chars,
-                 is_memory ? (long long)script->memory_limit : (long long)script->instruction_limit,
-                 is_memory ? "bytes of memory" : "instructions", script->exhausted);
+                 script->mod.chars, limit, unit, script->exhausted);
 }
 
 void script_note_failure(Script *script, lua_State *thread) {
@@ -68,7 +76,8 @@ void script_note_failure(Script *script, lua_State *thread) {
     const char *cause = NULL;
     keel_string_clear(&script->traceback);
     lua_Debug frame;
-    for (int level = 0, lines = 0; lua_getstack(thread, level, &frame); level++) {
+    for (int level = 0, lines = 0; level < MAX_LEVELS && lua_getstack(thread, level, &frame);
+         level++) {
         if (!lua_getinfo(thread, "Sln", &frame) || !is_in_file(&frame)) {
             continue;
         }

@@ -99,6 +99,7 @@ KEEL_FUNCTION(override = keel_script_host_tick, hidden)
 static void keel_lua_tick(KeelLua *host) {
     for (size_t i = 0; i < host->state->scripts.count; i++) {
         script_tick_tasks(host->state->scripts.items[i]);
+        host->state->scripts.items[i]->changes_in_frame = 0;
     }
 }
 

@@ -128,15 +128,25 @@ static int list_players(lua_State *lua) {
     return 1;
 }
 
+/// Many uses of an object walk its outers, which no budget counts.
+static void *check_outer(lua_State *lua, int index) {
+    void *outer = check_any_object(lua, index);
+    int depth = 0;
+    for (const void *each = outer; each; each = keel_object_outer(each)) {
+        if (++depth > MAX_VALUE_DEPTH) {
+            script_raise(lua, "an object cannot lie in more than %d others", MAX_VALUE_DEPTH);
+        }
+    }
+    return outer;
+}
+
 static int new_object(lua_State *lua) {
     KeelEngine *engine = check_engine(lua, "keel.new");
     const KeelType *type = check_class(lua, 1);
     refuse_if_the_engines(lua, type);
     script_charge(lua, COST_OF_AN_OBJECT + type->size);
     KeelWorld *world = script_world(script_of(lua));
-    void *outer = !lua_isnoneornil(lua, 3) ? check_any_object(lua, 3)
-                  : world                  ? (void *)world
-                                           : engine;
+    void *outer = !lua_isnoneornil(lua, 3) ? check_outer(lua, 3) : world ? (void *)world : engine;
     KeelError error;
     void *object = keel_object_new_type(outer, type, &error);
     if (!object) {

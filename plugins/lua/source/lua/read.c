@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/// Or else a value that is copied into itself would outgrow a save, and then the stack.
+#define MAX_COPIED_DEPTH 64
+
 void script_raise_misfit(lua_State *lua, int index, Target target, const char *how) {
     bool shows_value = lua_type(lua, index) == LUA_TNUMBER || lua_type(lua, index) == LUA_TSTRING;
     const char *quote = lua_type(lua, index) == LUA_TSTRING ? "\"" : "";
@@ -182,12 +185,51 @@ static void copy_writable(lua_State *lua, Target target, const char *from) {
     }
 }
 
+static bool is_deeper_than(int levels, const KeelType *type, const void *values, size_t count);
+
+static bool holds_deeper_than(int levels, const KeelType *type, const void *value) {
+    const KeelAny *any = value;
+    const KeelMap *map = value;
+    if (type->kind == KEEL_KIND_ANY) {
+        return any->data && is_deeper_than(levels, any->type, any->data, 1);
+    }
+    if (type->key) {
+        return type->element && is_deeper_than(levels, type->element, map->values, map->count);
+    }
+    if (type->element) {
+        KeelArray array = script_elements(type, value);
+        return is_deeper_than(levels, type->element, array.items, array.count);
+    }
+    bool is_deeper = false;
+    for (size_t i = 0; !is_deeper && i < type->property_count; i++) {
+        const KeelProperty *field = &type->properties[i];
+        is_deeper = is_deeper_than(levels, field->type, (const char *)value + field->offset, 1);
+    }
+    return is_deeper;
+}
+
+static bool is_deeper_than(int levels, const KeelType *type, const void *values, size_t count) {
+    bool can_nest = (type->flags & KEEL_TYPE_OWNS_MEMORY) && script_is_compound(type);
+    for (size_t i = 0; can_nest && i < count; i++) {
+        if (levels == 0 ||
+            holds_deeper_than(levels - 1, type, (const char *)values + i * type->size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_handle(lua_State *lua, int index, Target target) {
     Place source = script_check_place(lua, index, false);
     if (source.type != target.type) {
         script_raise_misfit(lua, index, target, "");
     }
     script_charge_for_copy(lua, (KeelValue){source.type, source.address});
+    if (is_deeper_than(MAX_COPIED_DEPTH, source.type, source.address, 1)) {
+        script_raise(lua,
+                     "this %s is too deep to copy, past %d levels; link such values as objects",
+                     source.type->name, MAX_COPIED_DEPTH);
+    }
     copy_writable(lua, target, source.address);
 }
 

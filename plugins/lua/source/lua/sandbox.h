@@ -29,6 +29,10 @@ KEEL_ALWAYS_INLINE void script_charge(lua_State *lua, size_t instructions) {
     }
 }
 
+/// Charges for a change of an entity. These are also summed over the frame, since each may lead to
+/// further calls into the mod, with a budget of their own.
+void script_charge_for_change(lua_State *lua);
+
 /// Charges for the bytes of a deep copy. Null data costs nothing.
 void script_charge_for_copy(lua_State *lua, KeelValue value);
 

@@ -98,6 +98,7 @@ typedef struct Script {
 
     // A mod's budget.
     int64_t instruction_limit, instructions_left;
+    int64_t change_limit, changes_in_frame;
     size_t memory_limit, memory_used;
     const char *exhausted; ///< The setting that it has exceeded, which stops it; or null.
 

@@ -24,6 +24,9 @@ typedef struct KeelLua {
     /// How many bytes a mod's Lua values may take.
     KEEL_PROPERTY(hidden, default = 67108864, min = 1000000, max = 1000000000000)
     int64_t mod_memory;
+    /// How many spawns, changes, events and signals a mod may ask for in one frame.
+    KEEL_PROPERTY(hidden, default = 1000000, min = 1, max = 10000000)
+    int64_t mod_changes;
     KEEL_PROPERTY(ignore)
     struct KeelLuaState *state;
 } KeelLua;
