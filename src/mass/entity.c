@@ -199,7 +199,9 @@ KEEL_ALWAYS_INLINE void *fetch(const Storage *storage, KeelEntity entity, const 
 
 static KEEL_NO_INLINE void *fetch_for_processor(const World *world, KeelEntity entity,
                                                 const KeelType *type, bool marks) {
-    keel_step_check_access(type, marks);
+    if (!keel_world_is_deferring(world)) {
+        keel_step_check_access(type, marks);
+    }
     return fetch(&world->storage, entity, type, marks);
 }
 

@@ -12,6 +12,9 @@ void keel_flush_reactions(World *world);
 /// Applies the world's own commands.
 void keel_flush_deferred(World *world);
 
+/// Whether this thread has named the world in `keel_world_defer_changes`, and runs alone in it.
+bool keel_world_is_deferring(const World *world);
+
 /// For a direct change while the world is not idle: see `keel_world_defer_changes`.
 KeelCommands *keel_world_commands_or_refuse(KeelWorld *world, const char *call);
 

@@ -1,5 +1,6 @@
 #include <keel/mass/lookup.h>
 
+#include "mass/flush.h"
 #include "mass/world_state.h"
 
 static void list_columns(ColumnTable *table, const Storage *storage, const KeelType *type) {
@@ -17,7 +18,9 @@ KeelLookup keel_lookup_of_type(const KeelWorld *world, const KeelType *type) {
     KEEL_REQUIRE(type && (type->flags & KEEL_TYPE_FRAGMENT),
                  "keel_lookup: %s is not a KEEL_STRUCT(fragment); use keel_entity_get",
                  type ? type->name : "null");
-    keel_step_check_access(type, false);
+    if (!keel_world_is_deferring(state)) {
+        keel_step_check_access(type, false);
+    }
 
     // Processors on several threads may ask at once.
     const Storage *storage = &state->storage;

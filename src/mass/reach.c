@@ -37,6 +37,10 @@ const KeelWorld *keel_world_defer_changes(const KeelWorld *world) {
     return before;
 }
 
+bool keel_world_is_deferring(const World *world) {
+    return world->object == deferring && world->runs_alone;
+}
+
 KeelCommands *keel_world_commands_or_refuse(KeelWorld *world, const char *call) {
     KeelCommands *commands = world == deferring ? keel_world_turn_commands(world) : NULL;
     if (!commands) {

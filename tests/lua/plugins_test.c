@@ -42,6 +42,13 @@ TEST(a_mod_adds_an_item_effect_that_can_be_undone) {
     assert_contains(error.cause, "an effect has failed");
 }
 
+/// The tree has declared none of this.
+KEEL_FUNCTION(meta.mods = true)
+static float feel_pulse(KeelWorld *world, KeelEntity entity) {
+    keel_entity_add(world, entity, Transform);
+    return keel_entity_get(world, entity, Health)->value;
+}
+
 TEST(a_mod_adds_a_task_that_runs_on_the_engines_thread) {
     new_project("\"statetree\", \"naps\"");
     put("plugins/naps/plugin.json", "{}");
@@ -55,6 +62,8 @@ TEST(a_mod_adds_a_task_that_runs_on_the_engines_thread) {
         "  assert(not pcall(keel.functions.keel_tree_roll, {}) and context:roll() < 1)\n"
         "  if context.data.ticks < self.length then return 'running' end\n"
         "  context.entity:add('Dead')\n"
+        "  assert(keel.functions.feel_pulse(keel.world, context.entity) == 3)\n"
+        "  assert(select(2, pcall(function() context:position() end)):find('no member'))\n"
         "  return 'succeeded'\n"
         "end");
     put("content/main.json",
@@ -69,7 +78,7 @@ TEST(a_mod_adds_a_task_that_runs_on_the_engines_thread) {
     start((KeelEngineDesc){.libraries = LIBRARIES, .level = "home", .tasks.threads = 3});
     step(6);
     assert_string_equal(logged(), "");
-    run("assert(keel.world:count('Dead') == 3000)\n"
+    run("assert(keel.world:count('Dead', 'Transform') == 3000)\n"
         "for _, health in keel.world:query('Health') do assert(health.value == 3) end");
 }
 

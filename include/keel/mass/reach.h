@@ -28,7 +28,8 @@ KEEL_API KeelCommands *keel_world_turn_commands(KeelWorld *world);
 /// they would panic; null for none. It gives the one before, which the caller puts back.
 ///
 /// That covers spawning, destroying, adding, setting, removing, parenting and signalling entities,
-/// and `keel_world_commands`; but not batches, reserving, or spawning many at once.
+/// and `keel_world_commands`; but not batches, reserving, or spawning many at once. While a
+/// processor runs alone, `keel_entity_get` and `keel_lookup` then need no declared access either.
 KEEL_API const KeelWorld *keel_world_defer_changes(const KeelWorld *world);
 
 /// Like `keel_entity_get_type`, for any type, whatever the running processor has declared.

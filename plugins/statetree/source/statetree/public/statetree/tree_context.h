@@ -123,11 +123,11 @@ KEEL_ALWAYS_INLINE void *keel_tree_access(const KeelTreeContext *context, const 
 #define keel_tree_write(context, T) ((T *)keel_tree_access(context, KEEL_TYPE(T), true))
 
 /// Where the agent is. It panics unless the node has called `keel_tree_link_position`.
-KEEL_FUNCTION()
+KEEL_FUNCTION(hidden)
 KEEL_API KeelPoint keel_tree_position(const KeelTreeContext *context);
 
 /// Moves the agent. It panics unless the node has linked the position for writing.
-KEEL_FUNCTION()
+KEEL_FUNCTION(hidden)
 KEEL_API void keel_tree_set_position(KeelTreeContext *context, KeelPoint point);
 
 /// The agent's random stream, which all its nodes draw on in turn. It lasts as the context does.
