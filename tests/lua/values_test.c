@@ -367,6 +367,7 @@ TEST(stubs_tell_of_types_and_their_comments) {
                     "--- How loud it is.\n---@param volume integer\n---@return integer\n"
                     "function methods:howl(volume) end");
     assert_contains(stubs.chars, "--- How empty it is.\n---@field value number\n");
+    assert_contains(stubs.chars, "---@field Parent KeelParent?\n");
     assert_true(keel_string_find(&stubs, "cheat", 0) == KEEL_NOT_FOUND);
     run(stubs.chars);
     keel_string_free(&stubs);

@@ -131,9 +131,15 @@ static void write_entity(KeelString *out, KeelTypeList types) {
     keel_string_append(out, "\n---@class KeelEntity\n");
     for (size_t i = 0; i < types.count; i++) {
         const KeelType *type = types.items[i];
-        if (script_is_fragment(type)) {
-            keel_string_append_format(out, "---@field %s %s?\n", type->name,
-                                      type->flags & KEEL_TYPE_TAG ? "boolean" : type->name);
+        if (!script_is_fragment(type)) {
+            continue;
+        }
+        const char *value = type->flags & KEEL_TYPE_TAG ? "boolean" : type->name;
+        keel_string_append_format(out, "---@field %s %s?\n", type->name, value);
+        size_t prefix = strlen("Keel");
+        if (strncmp(type->name, "Keel", prefix) == 0 &&
+            script_find_type(type->name + prefix) == type) {
+            keel_string_append_format(out, "---@field %s %s?\n", type->name + prefix, value);
         }
     }
 }
