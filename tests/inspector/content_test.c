@@ -87,10 +87,9 @@ TEST(an_inherited_struct_is_overridden_field_by_field) {
 
 TEST(an_inherited_list_is_copied_with_all_that_it_holds) {
     edit(CALF, "{'op': 'set', 'path': ['tricks', 0, 'tricks', 0, 'height'], 'value': 7}");
-    assert_saves("'parent': 'cow'}",
-                 "'parent': 'cow', 'tricks': [\n"
-                 "    {'$type': 'Routine', 'speed': 2.5, 'tricks': [\n"
-                 "      {'$type': 'Jump', 'secret': 5, 'height': 7}]}]}");
+    assert_saves("'parent': 'cow'}", "'parent': 'cow', 'tricks': [\n"
+                                     "    {'$type': 'Routine', 'speed': 2.5, 'tricks': [\n"
+                                     "      {'$type': 'Jump', 'secret': 5, 'height': 7}]}]}");
 }
 
 TEST(a_merging_list_gets_only_the_edited_element) {
@@ -175,6 +174,52 @@ TEST(a_file_that_changed_on_disk_is_never_overwritten) {
     expect(409, "content/save", "{}");
 }
 
+TEST(an_edit_never_lands_on_an_asset_that_has_taken_the_index) {
+    const char *body = "{'file': 'a.json', 'index': 1, 'version': '%s',"
+                       " 'edits': [{'op': 'set', 'path': ['legs'], 'value': 2}]}";
+    const char *first = test_format(body, at(asset(CALF), "version"));
+    edit(COW, "{'op': 'set', 'path': ['legs'], 'value': 6}");
+    const char *second = test_format(body, at(post("content/edit", first), "version"));
+    expect(409, "content/edit", first);
+    post("content/save", "{}");
+    test_write(client.folder, "content/a.json",
+               quoted("[{'$type': 'Breed', 'id': 'calf'}, {'$type': 'Breed', 'id': 'yak'}]"));
+    assert_contains(expect(409, "content/edit", second), "changed or moved");
+    expect(409, "content/delete", second);
+    assert_string_equal(at(get("status"), "unsaved"), "[]");
+}
+
+static void restart(void) {
+    const char *folder = client.folder;
+    client_stop(NULL);
+    client_start(folder, (KeelEngineDesc){0});
+}
+
+TEST(unsaved_drafts_come_back_in_the_next_run) {
+    edit(COW, "{'op': 'set', 'path': ['legs'], 'value': 6}");
+    post("content/create", "{'file': 'wild/b.json', 'type': 'Breed', 'id': 'ox'}");
+    edit(COW, "{'op': 'set', 'path': ['legs'], 'value': 8}");
+    post("undo", "{}");
+    restart();
+    assert_null(keel_asset_find(client.engine, Breed, "ox"));
+    assert_string_equal(at(get("status"), "unsaved"), "['a.json','wild/b.json']");
+    assert_string_equal(at(get("content/asset?file=wild/b.json&index=0"), "id"), "ox");
+    post("content/discard", "{'file': 'wild/b.json'}");
+    assert_saves("'feet': 4", "'feet': 6");
+    restart();
+    assert_string_equal(at(get("status"), "unsaved"), "[]");
+}
+
+TEST(a_draft_that_comes_back_overwrites_no_change_made_meanwhile) {
+    edit(COW, "{'op': 'set', 'path': ['legs'], 'value': 6}");
+    test_write(client.folder, "content/a.json", "[]");
+    restart();
+    expect(409, "content/save", "{}");
+    assert_string_equal(test_read(client.folder, "content/.drafts/a.json.base"), quoted(HERD));
+    test_write(client.folder, "content/a.json", test_read(client.folder, "content/.drafts/a.json"));
+    assert_string_equal(at(asset(COW), "unsaved"), "false");
+}
+
 TEST(a_saved_draft_follows_the_disk) {
     post("edit",
          "{'target': 'asset:Breed:cow', 'edits': [{'op': 'remove', 'path': ['tricks', 0]}]}");
@@ -246,6 +291,9 @@ int main(void) {
         CASE(errors_of_a_draft_have_their_places_and_block_the_save),
         CASE(a_refused_batch_leaves_the_draft_alone),
         CASE(a_file_that_changed_on_disk_is_never_overwritten),
+        CASE(an_edit_never_lands_on_an_asset_that_has_taken_the_index),
+        CASE(unsaved_drafts_come_back_in_the_next_run),
+        CASE(a_draft_that_comes_back_overwrites_no_change_made_meanwhile),
         CASE(a_saved_draft_follows_the_disk),
         CASE(assets_are_created_deleted_and_brought_back_after_a_save),
         CASE(an_editor_opens_broken_content_and_mends_it),

@@ -164,6 +164,10 @@ TEST(a_link_that_comes_after_the_draft_is_refused_at_the_save) {
     const char *outside = test_folder();
     post("content/create", creation_in("later/b.json"));
     make_link(outside, "later");
+    make_link(outside, ".drafts/linked");
+    KeelLogLevel level = keel_log_set_level(KEEL_LOG_ERROR);
+    post("content/create", "{'file': 'linked/c.json', 'type': 'Breed', 'id': 'other'}");
+    keel_log_set_level(level);
     assert_contains(expect(403, "content/save", "{}"), "symbolic link");
     assert_is_empty(outside);
 }

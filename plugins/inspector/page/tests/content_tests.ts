@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import {
   assertAllIsLabelled,
@@ -201,6 +201,22 @@ export function contentTests() {
     await button(page, /^Save content/).click();
     await page.getByRole("alert").getByText("changed on disk").waitFor();
     assert.equal(readContent("workshop.json"), onDisk);
+  });
+
+  pageTest("typing stops when another asset takes the place", startEditor, async (page, keel) => {
+    await link(page, /^ore/).click();
+    await box(page, "max_stack").focus();
+    const coal = '[{"$type": "ItemDefinition", "id": "coal"},';
+    writeFileSync(
+      contentPath("workshop.json"),
+      readContent("workshop.json").replace("[", () => coal),
+    );
+    await page.keyboard.type("1");
+    await page.getByRole("heading", { name: "coal" }).waitFor();
+    await page.keyboard.type("2");
+    await page.keyboard.press("Control+s");
+    await page.getByText("There is nothing to save.").waitFor();
+    assert.deepEqual((await keel.ask("status")).unsaved, []);
   });
 
   pageTest("an item named like markup shows as text", startEditor, async (page) => {

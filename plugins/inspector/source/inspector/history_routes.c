@@ -1,3 +1,4 @@
+#include "content/recovery.h"
 #include "live/change.h"
 #include "routes.h"
 #include "session.h"
@@ -8,7 +9,9 @@ static bool take_step(Request *request, Step *step) {
     put_string(request->out, "target", is_file ? NULL : subject);
     put_string(request->out, "file", is_file ? subject : NULL);
     if (is_file) {
-        splice_apply(&step->splice, &drafts_find(&request->session->drafts, subject)->text);
+        Draft *draft = drafts_find(&request->session->drafts, subject);
+        splice_apply(&step->splice, &draft->text);
+        recovery_keep(&request->session->drafts, draft);
         return true;
     }
     Target target;

@@ -139,6 +139,7 @@ export interface Catalogue {
 export interface Asset extends FileState, AssetEntry {
   line: number;
   source: string;
+  version: string;
   value: JsonObject | null;
   errors: ContentError[];
 }

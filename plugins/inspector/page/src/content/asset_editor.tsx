@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Asset, Catalogue, ContentError } from "../api/answers";
 import { post } from "../api/client";
 import { EditorContext, type Problem, type Slot, useEditor, useNewEditor } from "../editor/editor";
@@ -28,18 +28,30 @@ function problemOf({ path, cause }: ContentError): Problem {
   return { path: path ?? [], cause: cause.replace(/ \(in \w+ ".*"\)$/, "") };
 }
 
+/** Which asset the boxes belong to. If another takes its index, they are replaced with it. */
+function useSubject(asset?: Asset) {
+  const subject = useRef({ key: 0, id: asset?.id, version: asset?.version });
+  if (asset && asset.id !== subject.current.id)
+    subject.current = { ...subject.current, key: subject.current.key + 1, id: asset.id };
+  if (asset) subject.current.version = asset.version;
+  return subject.current;
+}
+
 export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Catalogue }) {
   const query = useContent("content/asset", { file, index });
+  const subject = useSubject(query.answer);
   const [hidesUnwritten, setHidesUnwritten] = useState(false);
   const ownErrors = query.answer?.errors.filter((error) => isIn(error, { file, index })) ?? [];
   const { editor, root } = useNewEditor({
     isContent: true,
     hidesUnwritten,
     problems: ownErrors.map(problemOf),
-    apply: async (takeEdit, gesture) =>
-      query.replace(
-        await post("content/edit", () => ({ file, index, edits: [takeEdit()], gesture })),
-      ),
+    apply: async (takeEdit, gesture) => {
+      const body = () => ({ file, index, version: subject.version, edits: [takeEdit()], gesture });
+      const asset = await post("content/edit", body);
+      Object.assign(subject, { id: asset.id, version: asset.version });
+      query.replace(asset);
+    },
     assetChoices: (base) => assetChoices(assetsOf(catalogue, (type) => isA(type, base))),
     assetLink: (base, id) => {
       const found = findAsset(catalogue, base, id);
@@ -71,7 +83,7 @@ export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Cat
               </Button>
             </header>
             <div class="scroll padded" ref={root}>
-              <AssetFields asset={asset} catalogue={catalogue} />
+              <AssetFields key={subject.key} asset={asset} catalogue={catalogue} />
             </div>
           </section>
           <FilePanel asset={asset} />
@@ -81,8 +93,8 @@ export function AssetEditor({ file, index, catalogue }: Place & { catalogue: Cat
   );
 }
 
-async function deleteAsset({ file, index, id }: Asset) {
-  if (!(await act("content/delete", { file, index }))) return;
+async function deleteAsset({ file, index, id, version }: Asset) {
+  if (!(await act("content/delete", { file, index, version }))) return;
   go(linkTo("content"));
   announce(`Deleted ${id ?? "the asset"}. Undo brings it back.`);
 }
@@ -162,7 +174,7 @@ function FilePanel({ asset }: { asset: Asset }) {
         {asset.conflict && (
           <p class="banner" role="alert">
             This file has changed on disk, so it will not be overwritten. Copy what you need from
-            below, then discard your edits.
+            below, or from <code>content/.drafts/{file}</code>, then discard your edits.
           </p>
         )}
         <h3>Problems</h3>

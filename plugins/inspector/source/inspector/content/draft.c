@@ -1,5 +1,6 @@
 #include "content/draft.h"
 
+#include "content/recovery.h"
 #include "session.h"
 
 #include <keel/core/log.h>
@@ -15,6 +16,7 @@ void drafts_start(Drafts *drafts, const KeelEngine *engine) {
         KeelString folder = keel_path_join(project->origin.folder, "content");
         drafts->folder = keel_path_absolute(folder.chars);
         keel_string_free(&folder);
+        recovery_restore(drafts);
     }
 }
 
@@ -30,7 +32,8 @@ void drafts_end(Drafts *drafts) {
         Draft *draft = &drafts->list.items[i];
         if (draft_is_unsaved(draft)) {
             keel_log_at(KEEL_LOG_WARNING, draft->path.chars, 0, 0,
-                        "the inspector's edits were not saved");
+                        "the inspector's edits were not saved%s",
+                        draft->kept_hash ? "; keel edit will have them" : "");
         }
         free_draft(draft);
     }
@@ -68,7 +71,7 @@ static bool has_dangling_link(const char *path) {
     return found;
 }
 
-static bool passes_a_link(const Drafts *drafts, const char *name) {
+bool drafts_pass_a_link(const Drafts *drafts, const char *name) {
     KeelString path = keel_path_join(drafts->folder.chars, name);
     KeelString resolved = keel_path_absolute(path.chars);
     bool passes = !keel_string_equal(&path, &resolved) || has_dangling_link(path.chars);
@@ -96,7 +99,7 @@ const char *drafts_objection(const Drafts *drafts, const char *name) {
     if (!is_json_name(name)) {
         return "its name does not end in .json";
     }
-    return passes_a_link(drafts, name)
+    return drafts_pass_a_link(drafts, name)
                ? "a symbolic link lies on its path, which may lead outside the project's content"
                : NULL;
 }
@@ -155,27 +158,29 @@ Draft *drafts_open(Request *request, const char *name) {
 
 void drafts_discard(Drafts *drafts, History *history, Draft *draft) {
     history_forget(history, STEP_OF_FILE, draft->name.chars);
+    recovery_drop(drafts, draft);
     free_draft(draft);
     keel_array_remove(&drafts->list, (size_t)(draft - drafts->list.items));
 }
 
 // By its bytes: a time of change can be too coarse, and a checkout touches files that it keeps.
-static bool has_changed_on_disk(const Draft *draft) {
-    if (!draft->exists) {
-        return keel_file_exists(draft->path.chars);
-    }
+static bool disk_holds(const Draft *draft, const KeelString *text) {
     KeelString bytes = {0};
     bool is_same =
-        keel_file_read(draft->path.chars, &bytes, NULL) && keel_string_equal(&bytes, &draft->saved);
+        keel_file_read(draft->path.chars, &bytes, NULL) && keel_string_equal(&bytes, text);
     keel_string_free(&bytes);
-    return !is_same;
+    return is_same;
+}
+
+static bool has_changed_on_disk(const Draft *draft) {
+    return draft->exists ? !disk_holds(draft, &draft->saved) : keel_file_exists(draft->path.chars);
 }
 
 void drafts_refresh(Drafts *drafts, History *history) {
     for (size_t i = drafts->list.count; i-- > 0;) {
         Draft *draft = &drafts->list.items[i];
         draft->has_conflict = has_changed_on_disk(draft);
-        if (draft->has_conflict && !draft_is_unsaved(draft)) {
+        if (draft->has_conflict && (!draft_is_unsaved(draft) || disk_holds(draft, &draft->text))) {
             drafts_discard(drafts, history, draft);
         }
     }
@@ -208,5 +213,6 @@ bool draft_save(Request *request, Draft *draft) {
     keel_string_free(&draft->saved);
     draft->saved = keel_string_copy(&draft->text);
     draft->exists = true;
+    recovery_drop(&request->session->drafts, draft);
     return true;
 }

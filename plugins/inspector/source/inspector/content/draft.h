@@ -9,8 +9,9 @@ typedef struct Draft {
     KeelString path;
     KeelString saved; ///< What the file held when it was last read or written.
     KeelString text;
-    bool exists;       ///< Likewise.
-    bool has_conflict; ///< As of the last `drafts_refresh`.
+    bool exists;        ///< Likewise.
+    bool has_conflict;  ///< As of the last `drafts_refresh`.
+    uint64_t kept_hash; ///< Of the text that `recovery_keep` last wrote; 0 if there is none.
 } Draft;
 
 typedef struct Drafts {
@@ -25,6 +26,9 @@ void drafts_end(Drafts *drafts);
 
 /// Why the file of that name may not be written; null if it may.
 const char *drafts_objection(const Drafts *drafts, const char *name);
+
+/// Whether a symbolic link lies on the way to this path below the content.
+bool drafts_pass_a_link(const Drafts *drafts, const char *name);
 
 /// Null if the file has no draft. It lasts until a draft comes or goes.
 Draft *drafts_find(const Drafts *drafts, const char *name);

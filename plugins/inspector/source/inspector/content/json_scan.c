@@ -13,12 +13,11 @@ size_t scan_offset(const char *text, KeelPlace place) {
     for (uint32_t line = 1; line < place.line; line++) {
         at = scan_line_break(text, at + strcspn(text + at, "\r\n"));
     }
-    for (uint32_t column = 1; column < place.column; column++) {
-        do {
-            at++;
-        } while (((unsigned char)text[at] & 0xc0) == 0x80);
+    // As in the parser, a continuation byte takes no column, even where a comment is not UTF-8.
+    for (uint32_t column = 0; column < place.column; at++) {
+        column += ((unsigned char)text[at] & 0xc0) != 0x80;
     }
-    return at;
+    return at - 1;
 }
 
 static size_t scan_comment(const char *text, size_t at) {

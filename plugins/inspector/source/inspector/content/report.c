@@ -5,6 +5,9 @@
 #include "values/edit.h"
 #include "values/spell.h"
 
+#include <keel/core/hash.h>
+
+#include <inttypes.h>
 #include <string.h>
 
 // The element or field of `slot` that `item` writes. False if there is none, or it is hidden.
@@ -150,18 +153,26 @@ void report_value(KeelJsonWriter *out, const Entry *entry) {
     }
 }
 
+KeelString report_version(const KeelString *source) {
+    return keel_string_format("%016" PRIx64,
+                              keel_hash_bytes(keel_string_chars(source), source->length, 0));
+}
+
 bool report_asset(Request *request, const char *name, size_t index) {
     Catalogue catalogue = catalogue_load(request, NULL);
     const ContentFile *file = catalogue_find(request, &catalogue, name, index);
     if (file) {
         const Entry *entry = &file->entries.items[index];
         KeelString source = entry->node ? json_text_of(&file->text, entry->node) : (KeelString){0};
+        KeelString version = report_version(&source);
         put_file_state(request, file);
         put_heading(request->out, entry, index);
         put_count(request->out, "line", entry->node ? entry->node->line : 0);
         put_string(request->out, "source", source.chars);
+        put_string(request->out, "version", version.chars);
         report_value(request->out, entry);
         report_errors(request->out, &catalogue);
+        keel_string_free(&version);
         keel_string_free(&source);
     }
     catalogue_free(&catalogue);

@@ -14,3 +14,6 @@ void report_value(KeelJsonWriter *out, const Entry *entry);
 
 /// Loads the content, and writes all that is known of one asset.
 bool report_asset(Request *request, const char *name, size_t index);
+
+/// What tells one text of an asset from another. The caller frees it.
+KeelString report_version(const KeelString *source);

@@ -1,6 +1,7 @@
 #include "content/asset_edit.h"
 #include "content/content_spelling.h"
 #include "content/json_text.h"
+#include "content/recovery.h"
 #include "content/report.h"
 #include "routes.h"
 #include "session.h"
@@ -30,12 +31,33 @@ static KeelDocument *parse_draft(Request *request, const Draft *draft) {
     return document;
 }
 
+// An index or a path names a stranger once another client or a text editor has moved things.
+static bool check_version(Request *request, const Draft *draft, size_t index) {
+    const char *expected = request_optional(request, "version");
+    KeelDocument *document = expected ? parse_draft(request, draft) : NULL;
+    if (!document) {
+        return !expected;
+    }
+    const KeelNode *node = asset_node_at(keel_document_root(document), index);
+    KeelString source = node ? json_text_of(&draft->text, node) : (KeelString){0};
+    KeelString version = report_version(&source);
+    bool is_same = strcmp(version.chars, expected) == 0;
+    keel_string_free(&version);
+    keel_string_free(&source);
+    keel_document_free(document);
+    return is_same ||
+           refuse(request, STATUS_CONFLICT,
+                  "this asset of %s has changed or moved meanwhile; look at it and try again",
+                  draft->name.chars);
+}
+
 // Takes over `label` and `before`.
-static void record(Request *request, const Draft *draft, KeelString label, KeelString before) {
+static void record(Request *request, Draft *draft, KeelString label, KeelString before) {
     if (!keel_string_equal(&before, &draft->text)) {
         history_add_content(&request->session->history, label.chars,
                             request_optional(request, "gesture"), draft->name.chars, &before,
                             &draft->text);
+        recovery_keep(&request->session->drafts, draft);
     }
     keel_string_free(&label);
     keel_string_free(&before);
@@ -62,7 +84,8 @@ bool post_content_edit(Request *request) {
     Draft *draft = open_draft(request);
     const KeelNode *edits = edit_list(request);
     size_t index;
-    if (!draft || !edits || !read_asset_index(request, &index)) {
+    if (!draft || !edits || !read_asset_index(request, &index) ||
+        !check_version(request, draft, index)) {
         return false;
     }
     KeelString before = keel_string_copy(&draft->text);
@@ -155,7 +178,9 @@ bool post_content_delete(Request *request) {
     Draft *draft = open_draft(request);
     size_t index;
     KeelDocument *document =
-        draft && read_asset_index(request, &index) ? parse_draft(request, draft) : NULL;
+        draft && read_asset_index(request, &index) && check_version(request, draft, index)
+            ? parse_draft(request, draft)
+            : NULL;
     if (!document) {
         return false;
     }
