@@ -269,6 +269,9 @@ bool keel_engine_reload_content(KeelEngine *engine, KeelErrors *errors) {
 
 void keel_engine_notify_assets_changed(KeelEngine *engine) {
     keel_engine_enter(engine, __func__);
-    follow_new_assets(engine);
+    // Listeners first drop what they derived from the assets, which configuring may read.
+    keel_broadcast(&engine->reloaded, KeelOutcome, .succeeded = true);
+    keel_lifetimes_for_each_world(engine, reconfigure_processors);
+    keel_lifetimes_for_each_world(engine, rebuild_templates);
     keel_engine_leave(engine);
 }

@@ -3,6 +3,7 @@
 
 #include <keel/core/platform/file.h>
 #include <keel/engine/save.h>
+#include <keel/engine/tools.h>
 #include <keel/keel.h>
 #include <keel/serial/json.h>
 
@@ -127,6 +128,25 @@ TEST(an_edit_that_links_more_takes_effect_in_the_very_next_frame) {
     assert_contains(fragment_of(miner, "Lamp"), "soot:4");
 }
 
+static void *field_of(const KeelType *type, void *value, const char *name) {
+    return (char *)value + keel_type_find_property(type, name)->offset;
+}
+
+TEST(agents_follow_a_tree_that_a_tool_has_edited_in_place) {
+    KeelEntity miner = first_miner();
+    run(5);
+    const KeelType *tree = keel_type_find("KeelStateTree"),
+                   *state = keel_type_find("KeelTreeState");
+    void *root = field_of(tree, keel_asset_find_type(engine, tree, "miner"), "root");
+    KeelArray *children = field_of(state, root, "children");
+    // Without its only Dig, the tree also links less.
+    ((KeelArray *)field_of(state, children->items, "tasks"))->count = 0;
+    *(KeelName *)field_of(state, children->items, "name") = keel_name("Idle");
+    keel_engine_notify_assets_changed(engine);
+    run(1);
+    assert_contains(report_on(miner), "states:[Root,Idle]");
+}
+
 TEST(a_game_saved_mid_task_runs_on_to_the_same_hash_in_a_new_process) {
     run(19);
     const char *save = test_format("%s/quarry.keel", project);
@@ -153,6 +173,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         GAME_TEST(a_task_goes_on_with_its_data_after_its_layout_and_links_have_changed),
         GAME_TEST(an_edit_that_links_more_takes_effect_in_the_very_next_frame),
+        GAME_TEST(agents_follow_a_tree_that_a_tool_has_edited_in_place),
         GAME_TEST(a_game_saved_mid_task_runs_on_to_the_same_hash_in_a_new_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

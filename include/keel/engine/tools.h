@@ -20,7 +20,7 @@ KEEL_API KeelProfiler keel_engine_set_profiler(KeelEngine *engine, KeelProfiler 
 /// `errors`, which may be null.
 KEEL_API bool keel_engine_reload_content(KeelEngine *engine, KeelErrors *errors);
 
-/// Call it after changing assets in place. It fires `reloaded`, and has templates built anew.
+/// Call it after changing assets in place. It fires `reloaded`; processors and templates follow.
 KEEL_API void keel_engine_notify_assets_changed(KeelEngine *engine);
 
 /// Describes a trial of content. Everything is borrowed for the call.

@@ -2,6 +2,7 @@
 #include "program.h"
 
 #include <keel/core/memory.h>
+#include <keel/engine/engine.h>
 #include <keel/object/collector.h>
 
 /// A linked tree, and what its `compiled` was when its states were copied.
@@ -16,6 +17,7 @@ KEEL_CLASS()
 typedef struct KeelCompiledTree {
     KeelObject base;
     uint64_t revision;
+    bool is_stale;
     KEEL_ARRAY(KeelTreeIngredient) ingredients;
     KEEL_PROPERTY(ignore)
     Program *program;
@@ -24,6 +26,12 @@ typedef struct KeelCompiledTree {
 KEEL_FUNCTION(override = keel_object_finish_destroy)
 static void free_compiled_tree(KeelCompiledTree *compiled) {
     keel_tree_program_free(compiled->program);
+}
+
+// A program points into its trees, which a tool may have edited in place.
+KEEL_FUNCTION(hidden)
+static void keel_compiled_tree_follow_reload(KeelCompiledTree *compiled) {
+    compiled->is_stale = true;
 }
 
 KEEL_FUNCTION(override = keel_asset_validate)
@@ -35,8 +43,8 @@ static void validate_tree(const KeelStateTree *tree, KeelAssetProblems *problems
 }
 
 static bool is_current(const KeelCompiledTree *compiled, const KeelStateTree *tree) {
-    bool current = compiled && compiled->program && compiled->program->tree == tree &&
-                   compiled->revision == keel_type_revision();
+    bool current = compiled && !compiled->is_stale && compiled->program &&
+                   compiled->program->tree == tree && compiled->revision == keel_type_revision();
     for (size_t i = 0; current && i < compiled->ingredients.count; i++) {
         KeelTreeIngredient ingredient = compiled->ingredients.items[i];
         current = ingredient.tree && ingredient.tree->compiled == ingredient.compiled;
@@ -52,6 +60,10 @@ const Program *keel_tree_program(KeelStateTree *tree) {
     compiled = keel_object_new(tree, KeelCompiledTree);
     Program *program = compiled->program = keel_tree_compile(tree, false);
     compiled->revision = keel_type_revision();
+    KeelEngine *engine = keel_engine_of(tree);
+    if (engine) {
+        keel_multicast_add(&engine->reloaded, compiled, keel_compiled_tree_follow_reload);
+    }
     tree->compiled = &compiled->base; // First, since an invalid tree may link itself.
     for (size_t i = 0; i < program->linked.count; i++) {
         KeelStateTree *linked = program->linked.items[i];
