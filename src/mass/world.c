@@ -224,7 +224,7 @@ bool keel_world_is_loading(const KeelWorld *world) {
 }
 
 bool keel_world_refresh_processors(KeelWorld *world, KeelError *error) {
-    World *state = keel_world_resting_state(world, "keel_world_refresh_processors");
+    World *state = keel_world_idle_state(world, "keel_world_refresh_processors");
     keel_map_clear(&world->templates); // A trait's code may have changed too.
     return keel_world_reschedule(state, error);
 }

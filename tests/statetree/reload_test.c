@@ -132,19 +132,31 @@ static void *field_of(const KeelType *type, void *value, const char *name) {
     return (char *)value + keel_type_find_property(type, name)->offset;
 }
 
+/// Takes away the tree's only Dig, so that it also links less. It gives the tree.
+static void *make_miners_idle(void) {
+    const KeelType *tree_type = keel_type_find("KeelStateTree");
+    const KeelType *state_type = keel_type_find("KeelTreeState");
+    void *tree = keel_asset_find_type(engine, tree_type, "miner");
+    KeelArray *children = field_of(state_type, field_of(tree_type, tree, "root"), "children");
+    ((KeelArray *)field_of(state_type, children->items, "tasks"))->count = 0;
+    *(KeelName *)field_of(state_type, children->items, "name") = keel_name("Idle");
+    return tree;
+}
+
 TEST(agents_follow_a_tree_that_a_tool_has_edited_in_place) {
-    KeelEntity miner = first_miner();
     run(5);
-    const KeelType *tree = keel_type_find("KeelStateTree"),
-                   *state = keel_type_find("KeelTreeState");
-    void *root = field_of(tree, keel_asset_find_type(engine, tree, "miner"), "root");
-    KeelArray *children = field_of(state, root, "children");
-    // Without its only Dig, the tree also links less.
-    ((KeelArray *)field_of(state, children->items, "tasks"))->count = 0;
-    *(KeelName *)field_of(state, children->items, "name") = keel_name("Idle");
+    make_miners_idle();
     keel_engine_notify_assets_changed(engine);
     run(1);
-    assert_contains(report_on(miner), "states:[Root,Idle]");
+    assert_contains(report_on(first_miner()), "states:[Root,Idle]");
+}
+
+TEST(a_tree_that_links_other_types_unannounced_waits_a_frame_for_the_schedule) {
+    run(5);
+    void *tree = make_miners_idle();
+    *(void **)field_of(keel_object_type(tree), tree, "compiled") = NULL;
+    run(2);
+    assert_contains(report_on(first_miner()), "states:[Root,Idle]");
 }
 
 TEST(a_game_saved_mid_task_runs_on_to_the_same_hash_in_a_new_process) {
@@ -174,6 +186,7 @@ int main(int count, char **arguments) {
         GAME_TEST(a_task_goes_on_with_its_data_after_its_layout_and_links_have_changed),
         GAME_TEST(an_edit_that_links_more_takes_effect_in_the_very_next_frame),
         GAME_TEST(agents_follow_a_tree_that_a_tool_has_edited_in_place),
+        GAME_TEST(a_tree_that_links_other_types_unannounced_waits_a_frame_for_the_schedule),
         GAME_TEST(a_game_saved_mid_task_runs_on_to_the_same_hash_in_a_new_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
