@@ -1,5 +1,6 @@
+#include "reflect/any_storage.h"
+
 #include <keel/core/memory.h>
-#include <keel/reflect/any.h>
 
 KeelAny keel_any(KeelValue value) {
     KeelAny any = {.type = value.type};
@@ -18,7 +19,7 @@ KeelAny keel_any(KeelValue value) {
 void keel_any_free(KeelAny *any) {
     if (any->data) {
         keel_value_destroy(any->type, any->data);
-        keel_free(any->data);
+        keel_any_release_storage(any->data);
     }
     *any = (KeelAny){0};
 }

@@ -1,6 +1,7 @@
 /// Runs plans over values.
 ///
 /// Each conversion finds in `to` the bits of a default, which own nothing, and writes over them.
+#include "reflect/any_storage.h"
 #include "reflect/migration.h"
 #include "reflect/scratch.h"
 
@@ -225,6 +226,10 @@ static void fill_array(Run *run, const KeelPlan *plan, KeelArray *array, Items i
     for (size_t i = 0; i < items.count; i++) {
         convert_afresh(run, plan->element, (char *)array->items + i * layout.size,
                        items.first + i * element->source->size);
+    }
+    if (plan->element->kind == KEEL_PLAN_ANY &&
+        keel_any_has_packed((const void *)items.first, items.count)) {
+        keel_any_pack(array->items, array->count);
     }
 }
 

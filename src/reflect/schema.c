@@ -1,4 +1,5 @@
 /// Copies a schema from the registry, and frees schemas and their values.
+#include "reflect/any_storage.h"
 #include "reflect/schema_state.h"
 
 #include <keel/core/memory.h>
@@ -132,7 +133,7 @@ static void destroy_each(const KeelSchema *schema, const KeelType *type, char *i
 static void destroy_any(const KeelSchema *schema, KeelAny *any) {
     if (any->data) {
         destroy_each(schema, keel_schema_find(schema, any->type->name), any->data, 1);
-        keel_free(any->data);
+        keel_any_release_storage(any->data);
     }
     *any = (KeelAny){0};
 }

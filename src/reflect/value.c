@@ -1,4 +1,5 @@
 /// Copies and destroys values.
+#include "reflect/any_storage.h"
 #include "reflect/bytes.h"
 #include "reflect/scratch.h"
 #include "reflect/state.h"
@@ -25,7 +26,11 @@ static void deepen_array(const KeelType *element, KeelArray *array) {
         array->items = keel_alloc_aligned(original.count * element->size, element->alignment);
         array->count = array->capacity = original.count;
         memcpy(array->items, original.items, original.count * element->size);
-        deepen_each(element, array->items, array->count);
+        if (element->kind == KEEL_KIND_ANY && keel_any_has_packed(array->items, array->count)) {
+            keel_any_deepen_packed(array->items, array->count);
+        } else {
+            deepen_each(element, array->items, array->count);
+        }
     }
 }
 

@@ -410,6 +410,66 @@ TEST(misuse_names_the_type) {
                   keel_value_init(keel_type_declare("Unknown"), &(int){0}));
 }
 
+KEEL_STRUCT()
+typedef struct Shelf {
+    KEEL_ARRAY(KeelAny) things;
+} Shelf;
+
+KEEL_STRUCT()
+typedef struct Aligned {
+    _Alignas(32) float lane;
+} Aligned;
+
+/// Three notes, at 0, 4 and 5, around what cannot be packed.
+static Shelf packed_shelf(void) {
+    Shelf shelf = {0};
+    KeelValue note = KEEL_VALUE(Note, .word = keel_string_borrow("kept"));
+    KeelValue values[] = {
+        note, KEEL_DEFAULT_VALUE(Sleepy), KEEL_NO_VALUE, KEEL_VALUE(Aligned, 2), note, note};
+    for (size_t i = 0; i < KEEL_COUNT(values); i++) {
+        keel_array_add(&shelf.things, keel_any(values[i]));
+    }
+    keel_any_pack(shelf.things.items, shelf.things.count);
+    return shelf;
+}
+
+static void assert_notes_are_adjacent(const Shelf *shelf) {
+    const KeelAny *things = shelf->things.items;
+    size_t stride = (8 + sizeof(Note) + 15) / 16 * 16;
+    assert_ptr_equal(things[4].data, (char *)things[0].data + stride);
+    assert_ptr_equal(things[5].data, (char *)things[4].data + stride);
+    assert_int_equal((uintptr_t)things[3].data % 32, 0);
+    assert_true(keel_any_get(&things[3], Aligned)->lane == 2);
+    assert_string_equal(keel_any_get(&things[5], Note)->word.chars, "kept");
+}
+
+TEST(packed_values_are_adjacent_and_so_are_their_copies) {
+    Shelf shelf = packed_shelf(), copy;
+    assert_notes_are_adjacent(&shelf);
+    const void *first = shelf.things.items[0].data;
+    keel_any_pack(shelf.things.items, shelf.things.count);
+    assert_ptr_equal(shelf.things.items[0].data, first);
+
+    keel_value_copy(KEEL_TYPE(Shelf), &copy, &shelf);
+    assert_true(keel_value_equal(KEEL_TYPE(Shelf), &copy, &shelf));
+    keel_value_destroy(KEEL_TYPE(Shelf), &shelf);
+    assert_notes_are_adjacent(&copy);
+    keel_value_destroy(KEEL_TYPE(Shelf), &copy);
+}
+
+TEST(a_packed_value_can_be_replaced_or_outlive_its_list) {
+    Shelf shelf = packed_shelf();
+    KeelAny taken = shelf.things.items[4];
+    shelf.things.items[4] = keel_any(KEEL_DEFAULT_VALUE(Note));
+    keel_value_assign(KEEL_TYPE(KeelAny), &shelf.things.items[0], &taken);
+    keel_array_reserve(&shelf.things, 1000);
+    keel_any_pack(shelf.things.items, shelf.things.count);
+    assert_notes_are_adjacent(&shelf);
+    keel_value_destroy(KEEL_TYPE(Shelf), &shelf);
+    assert_string_equal(keel_any_get(&taken, Note)->word.chars, "kept");
+    keel_any_free(&taken);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(init_gives_the_declared_defaults_at_every_depth),
@@ -429,6 +489,8 @@ int main(void) {
         cmocka_unit_test(where_a_visit_makes_keys_equal_the_first_pair_stays),
         cmocka_unit_test(an_integer_is_written_only_if_it_fits),
         cmocka_unit_test(misuse_names_the_type),
+        cmocka_unit_test(packed_values_are_adjacent_and_so_are_their_copies),
+        cmocka_unit_test(a_packed_value_can_be_replaced_or_outlive_its_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,7 @@ typedef struct KeelAny {
 /// A deep copy of `value`, which the caller owns. Panics unless its type is a struct or null.
 KEEL_API KeelAny keel_any(KeelValue value);
 
-/// Frees the value and leaves `any` empty.
+/// Frees the value and leaves `any` empty. Never give its `data` to `keel_free`.
 KEEL_API void keel_any_free(KeelAny *any);
 
 /// A list that owns its values.
@@ -25,6 +25,13 @@ typedef KEEL_ARRAY(KeelAny) KeelAnyList;
 
 /// Frees the values and the list, and leaves it empty.
 KEEL_API void keel_any_list_free(KeelAnyList *list);
+
+/// Moves the values into one block, in order, so that they share cache lines. Pointers into them
+/// become invalid. A type that is aligned to more than 8 bytes stays where it is.
+///
+/// Each `KeelAny` still owns its value, and may be moved, replaced or freed alone; the block goes
+/// with the last. A reflected copy or migration of a packed array is packed too.
+KEEL_API void keel_any_pack(KeelAny *items, size_t count);
 
 /// The value if it is of that type, else null.
 KEEL_INLINE void *keel_any_get_type(const KeelAny *any, const KeelType *type) {
