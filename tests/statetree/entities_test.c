@@ -1,4 +1,5 @@
 // Trees on entities: their own data, sleep, threads, saves and edits.
+#include "packed.h"
 #include "shorthand.h"
 #include "stage.h"
 
@@ -551,6 +552,35 @@ TEST(a_save_goes_on_in_a_tree_that_was_edited_since) {
     }
 }
 
+static void assert_agent_is_packed(KeelEntity entity) {
+    const KeelTreeAgent *agent = keel_entity_get(stage.world, entity, KeelTreeAgent);
+    assert_packed(agent->data.items, agent->data.count);
+}
+
+TEST(instance_data_is_one_block_after_a_start_a_restore_a_load_and_an_edit) {
+    KeelEntity entity = open_with(WATCH(e) TASKS(SAY(x, "") "," WAIT(99)));
+    stage_run(1);
+    assert_agent_is_packed(entity);
+
+    const char *path = test_write(test_folder(), "packed.keel", "");
+    assert_true(keel_world_save(stage.world, path, NULL));
+    KeelSnapshot *snapshot = keel_snapshot_take(stage.world);
+    keel_entity_destroy(stage.world, entity);
+    assert_true(keel_snapshot_restore(snapshot, stage.world, NULL));
+    keel_snapshot_free(snapshot);
+    assert_agent_is_packed(entity);
+
+    assert_true(keel_world_load(stage.world, path, NULL));
+    stage_run(0); // Forget the exits of the agents that were replaced.
+    wake(entity);
+    assert_string_equal(stage_run(1), "e x");
+    assert_agent_is_packed(entity);
+
+    stage_load(stage_content(WATCH(e) TASKS(SAY(x, "") "," SAY(n, SHOWS("x.ticks"))), NULL));
+    assert_contains(stage_run(1), "x n=2");
+    assert_agent_is_packed(entity);
+}
+
 TEST(a_faulty_edit_leaves_the_old_tree_running) {
     KeelEntity entity = open_with(BEFORE_EDIT);
     stage_run(1);
@@ -588,6 +618,7 @@ int main(void) {
         STAGE_TEST(merged_agents_keep_the_time_that_they_had_left_on_any_clock),
         STAGE_TEST(editing_a_tree_keeps_agents_in_the_states_that_still_exist),
         STAGE_TEST(a_save_goes_on_in_a_tree_that_was_edited_since),
+        STAGE_TEST(instance_data_is_one_block_after_a_start_a_restore_a_load_and_an_edit),
         STAGE_TEST(a_faulty_edit_leaves_the_old_tree_running),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

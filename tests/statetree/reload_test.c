@@ -1,4 +1,5 @@
 // A game with a tree, in an engine. The test is not linked with the plugin, and goes by names.
+#include "packed.h"
 #include "support/program.h"
 
 #include <keel/core/platform/file.h>
@@ -98,13 +99,22 @@ static const char *report_on(KeelEntity entity) {
     return text;
 }
 
+static void assert_agent_is_packed(KeelEntity entity) {
+    const KeelType *type = keel_type_find("KeelTreeAgent");
+    const char *agent = keel_entity_get_type(keel_engine_world(engine), entity, type);
+    const KeelArray *data = (const void *)(agent + keel_type_find_property(type, "data")->offset);
+    assert_packed(data->items, data->count);
+}
+
 TEST(a_task_goes_on_with_its_data_after_its_layout_and_links_have_changed) {
     KeelEntity miner = first_miner();
     run(5);
     assert_contains(report_on(miner), "wanted:10,dug:4");
     install(REWORKED_LIBRARY, "game");
     assert_true(keel_engine_reload(engine, &(KeelReloadDesc){.rebuilt = true}, NULL));
+    assert_agent_is_packed(miner);
     run(1);
+    assert_agent_is_packed(miner);
     assert_contains(report_on(miner), "place:seam,depth:6");
     run(2);
     assert_contains(report_on(miner), "states:[Root,Rest]");

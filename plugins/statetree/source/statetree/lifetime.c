@@ -42,6 +42,11 @@ static void make_data(Run *run) {
     }
 }
 
+/// Copies and migrations keep the data packed, but a file does not.
+static void pack_data(KeelTreeAgent *agent) {
+    keel_any_pack(agent->data.items, agent->data.count);
+}
+
 static void take_program(Run *run) {
     KeelTreeMemory *memory = keel_tree_memory(run);
     memory->tree = run->program->tree;
@@ -67,6 +72,7 @@ void keel_tree_begin(Run *run, KeelValue parameters) {
     KeelTreeMemory *memory = keel_tree_require_memory(run->agent);
     free_data(&run->agent->data, &memory->tenants);
     make_data(run);
+    pack_data(run->agent);
     take_program(run);
     memory->status = KEEL_TREE_RUNNING;
     keel_array_clear(&memory->delays);
@@ -198,6 +204,7 @@ void keel_tree_adopt(Run *run) {
             follow_edit(run);
         }
     }
+    pack_data(agent);
     take_program(run);
     keel_tree_sum_up(run);
 }

@@ -102,8 +102,8 @@ typedef struct KeelTreeAgent {
     /// When it last ticked.
     KEEL_PROPERTY(readonly)
     double time;
-    /// Parameters and instance data, made at the start. Tasks that are never active together take
-    /// turns in one value.
+    /// Parameters and instance data, packed into one block at the start. Tasks that are never
+    /// active together take turns in one value.
     KEEL_PROPERTY(readonly)
     KEEL_ARRAY(KeelAny) data;
     /// A `KeelTreeMemory`.
