@@ -32,7 +32,8 @@ function(keel_add_test name)
   add_executable(${target})
   keel_reflect(${target} MODULE test SOURCES ${name}_test.c ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE keel_test_support ${arg_LIBRARIES})
-  target_compile_options(${target} PRIVATE -Wall -Wextra
+  # A test takes longer to optimise than to run.
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<CONFIG:RelWithDebInfo>:-O1>
     $<$<BOOL:${KEEL_WARNINGS_AS_ERRORS}>:-Werror>)
   add_test(NAME ${folder}.${name} COMMAND ${target})
   set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 600)
@@ -48,9 +49,8 @@ list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_ITEM folders project)
 list(APPEND folders project) # It takes over the plugins that the others have built.
 if(KEEL_SANITIZE MATCHES thread)
-  # These start no threads, or none that the others do not; MPI's own are beyond the sanitizer.
-  list(REMOVE_ITEM folders benchmarks cluster fuzz header_tool headers items keel network project
-       samples serial speech viewer)
+  # The others start no threads that these do not; and MPI's own are beyond the sanitizer.
+  set(folders core engine inspector mass navigation object representation statetree)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory("${folder}")

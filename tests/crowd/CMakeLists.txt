@@ -1,5 +1,4 @@
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-keel_add_test(crowd LIBRARIES keel_test_command navigation_shared_maps PkgConfig::stb)
 
 # This one has the sample inside it, so that it can look at the agents after each frame.
 set(sample "${PROJECT_SOURCE_DIR}/samples/crowd/source/crowd")
@@ -12,7 +11,8 @@ target_include_directories(crowd_avoidance_test PRIVATE "${sample}" "${plugin}")
 target_compile_definitions(crowd_avoidance_test PRIVATE
   CROWD_CONTENT="${PROJECT_SOURCE_DIR}/samples/crowd/content")
 
-# It builds the sample three times, which is too slow to repeat under each sanitizer.
+# These build the sample, which is too slow to repeat under a sanitizer.
 if(NOT KEEL_SANITIZE)
+  keel_add_test(crowd LIBRARIES keel_test_command navigation_shared_maps PkgConfig::stb)
   keel_add_test(shipping LIBRARIES keel_test_command)
 endif()

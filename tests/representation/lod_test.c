@@ -53,7 +53,7 @@ TEST(entities_that_nobody_sees_have_thresholds_of_their_own) {
     keel_entity_create(world, KEEL_VALUE(KeelViewpoint, .width = 10, .height = 10));
     KeelEntity dot = spawn_at("dot", 0);
     assert_string_equal(LEVELS(dot, 5.2F, 4, 5.2F, 6, 25, 35), "MHHMLO");
-    keel_entity_create(world, KEEL_VALUE(KeelViewpoint, .position = {1000}, .height = 10));
+    keel_entity_create(world, KEEL_VALUE(KeelViewpoint, .position = {.x = 1000}, .height = 10));
     assert_string_equal(LEVELS(dot, 35), "L");
 }
 

@@ -159,7 +159,7 @@ static bool load_share(Part *part, const char *folder, Checkpoint checkpoint, Ke
 
 bool part_restart(Part *part, const char *folder, KeelError *error) {
     KeelString list = keel_path_join(folder, LIST_NAME);
-    Checkpoint checkpoint;
+    Checkpoint checkpoint = {0};
     bool ok = read_list(list.chars, &checkpoint, error) &&
               (checkpoint.level == level_of(part) ||
                keel_fail_at(error, KEEL_ERROR_INVALID, (KeelPlace){.file = list.chars},

@@ -116,12 +116,12 @@ static void wait_for_requests(Link *link) {
     link->seconds_waited += keel_clock_seconds() - start;
 }
 
-static void exchange_envelopes(Link *link, const KeelString *shared, const char *purpose) {
+static void exchange_envelopes(Link *link, bool is_shared, const char *purpose) {
     struct LinkState *state = link->state;
     uint64_t stamp =
         keel_hash_bytes(purpose, strlen(purpose), keel_hash_mix(link->frame, link->schedule));
     for (uint32_t rank = 0; rank < link->count; rank++) {
-        state->sent[rank] = (Envelope){(shared ? shared : &link->outbox[rank])->length, stamp};
+        state->sent[rank] = (Envelope){link->outbox[is_shared ? link->rank : rank].length, stamp};
     }
     MPI_Ialltoall(state->sent, sizeof(Envelope), MPI_BYTE, state->received, sizeof(Envelope),
                   MPI_BYTE, state->job, new_request(state));
@@ -167,10 +167,10 @@ static void start_transfers(Link *link, uint32_t rank, const KeelString *outgoin
     link->bytes_sent += outgoing->length;
 }
 
-static void deliver(Link *link, const KeelString *shared, const char *purpose) {
-    exchange_envelopes(link, shared, purpose);
+static void deliver(Link *link, bool is_shared, const char *purpose) {
+    exchange_envelopes(link, is_shared, purpose);
     for (uint32_t rank = 0; rank < link->count; rank++) {
-        start_transfers(link, rank, shared ? shared : &link->outbox[rank]);
+        start_transfers(link, rank, &link->outbox[is_shared ? link->rank : rank]);
     }
     wait_for_requests(link);
     for (uint32_t rank = 0; rank < link->count; rank++) {
@@ -179,11 +179,11 @@ static void deliver(Link *link, const KeelString *shared, const char *purpose) {
 }
 
 void link_exchange(Link *link, const char *purpose) {
-    deliver(link, NULL, purpose);
+    deliver(link, false, purpose);
 }
 
 void link_share(Link *link, const char *purpose) {
-    deliver(link, &link->outbox[link->rank], purpose);
+    deliver(link, true, purpose);
 }
 
 bool link_take_bytes(const KeelString *message, size_t *position, void *bytes, size_t size) {
