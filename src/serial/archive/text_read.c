@@ -322,7 +322,7 @@ static char first_sign(const KeelString *text) {
     while (first < text->length && strchr(" \t\r\n", text->chars[first])) {
         first++;
     }
-    return first < text->length ? text->chars[first] : '\0';
+    return (char)(first < text->length ? text->chars[first] : '\0');
 }
 
 static bool check_start(const KeelString *text, const char *file, KeelError *error) {
