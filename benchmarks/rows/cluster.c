@@ -12,7 +12,7 @@
 #define FRAMES 30
 #define SPELL(number) #number
 #define CROWD(frames)                                                                              \
-    KEEL_COMMAND, "run", crowd.chars, "--headless", "--threads=1", "--frames=" SPELL(frames),      \
+    KEEL_COMMAND, "run", crowd.chars, "--headless", "--threads=1", "--frames", SPELL(frames),      \
         "--set=Crowd.agents=1000000", "--set=Crowd.avoidance=true", "--set=Crowd.picture="
 
 static KeelString crowd;

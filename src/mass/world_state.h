@@ -53,8 +53,6 @@ struct KeelWorldState {
     KEEL_MAP(const KeelType *, ColumnTable) column_tables;
     KeelMutex column_tables_lock;
 
-    CommandQueue reactions; ///< The observers' commands.
-    CommandQueue deferred;  ///< The world's own.
     const Step *last_reactor;
     uint64_t key_count; ///< Calls of `keel_world_next_key` since the last frame ended.
 
@@ -87,6 +85,10 @@ struct KeelWorldState {
     KeelFrame frame;
     KeelWorldDesc desc;
     KeelSubsystemCollection subsystems;
+
+    // These are aligned to cache lines, so they waste least here.
+    CommandQueue reactions; ///< The observers' commands.
+    CommandQueue deferred;  ///< The world's own.
 };
 
 KEEL_NO_RETURN void keel_world_refuse(const KeelWorld *world, const char *call);

@@ -148,7 +148,8 @@ static bool load_share(Part *part, const char *folder, Checkpoint checkpoint, Ke
         part_pack(part, &owned, DEAD_IDS_APART, &others);
         keel_array_free(&owned);
     }
-    ok = ok && load_part(part, folder, checkpoint, link->rank % checkpoint.ranks, error);
+    uint64_t last = link->rank < checkpoint.ranks ? link->rank : 0;
+    ok = ok && load_part(part, folder, checkpoint, last, error);
     if (ok) {
         part_meet_all(part);
         part_unpack(part, &others, false);
