@@ -17,7 +17,7 @@ FIGURES_BEGIN, FIGURES_END = "<!-- figures -->\n", "<!-- end of figures -->\n"
 WIDTH, LINE, TOP = 860, 20, 56
 PLOT_LEFT, PLOT_RIGHT, PEER_LEFT = 200, 620, 670
 # The axis is logarithmic, so that twice as fast and half as fast are bars of one length.
-TICKS = (0.25, 0.5, 1, 2, 4, 8, 16)
+TICKS = (0.0625, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 MET, SHORT, FAINT = "#2b7bba", "#e08214", "#666666"
 
 

@@ -40,8 +40,8 @@ TEST(figures_become_a_table_and_bars_beside_their_goals) {
                         "\n<!-- end of figures -->\nbelow\n");
     // A ratio of 1 lies at 340, and each doubling is 70 wide.
     const char *chart = test_read(folder, "a chart.svg");
-    assert_contains(chart, "<rect x=\"340\" y=\"70\" width=\"210\" ");
-    assert_contains(chart, "<rect x=\"270\" y=\"110\" width=\"70\" ");
+    assert_contains(chart, "<rect x=\"410\" y=\"70\" width=\"157.5\" ");
+    assert_contains(chart, "<rect x=\"357.5\" y=\"110\" width=\"52.5\" ");
     assert_contains(chart, ">a|&lt;b&gt;<");
 }
 

@@ -8,7 +8,11 @@ add_dependencies(cluster_herd_test cluster_herd)
 target_compile_definitions(cluster_herd_test PRIVATE
   HERD="$<TARGET_FILE:cluster_herd>" MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
+# Ranks wait for each other, so they are slow beside other tests.
+set_tests_properties(cluster.herd PROPERTIES PROCESSORS 2)
+
 if(NOT KEEL_SANITIZE)
   keel_add_test(crowd LIBRARIES keel_test_command)
   target_compile_definitions(cluster_crowd_test PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}")
+  set_tests_properties(cluster.crowd PROPERTIES PROCESSORS 2)
 endif()

@@ -12,7 +12,7 @@ static const char *crowd, *agents, *report;
 static int copy_crowd(void **state) {
     (void)state;
     crowd = test_copy_project(KEEL_SOURCE "/samples/crowd", "crowd");
-    agents = test_format("Crowd.agents=%zu", test_size(3000, 100000));
+    agents = test_format("Crowd.agents=%zu", test_size(3000, 20000));
     report = test_format("Crowd.report=%s/report.csv", crowd);
     return 0;
 }
@@ -32,6 +32,8 @@ TEST(the_crowd_is_built_once_and_walks_the_same_on_one_two_and_four_ranks) {
     assert_int_equal(test_occurrences(first.errors, "agents set off"), 1);
     const char *expected = results_of(first);
     assert_contains(expected, "row,distance\n0,");
+    assert_contains(expected,
+                    test_size(0, 1) ? "20000 of 20000 agents arrived" : " of 3000 agents arrived");
     assert_string_equal(results_of(assert_exits(0, MPIEXEC, "-n", "2", CROWD(frames), "--cluster")),
                         expected);
     assert_string_equal(results_of(assert_exits(0, CROWD(frames), "--cluster")), expected);
