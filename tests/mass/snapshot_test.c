@@ -42,10 +42,11 @@ TEST(a_world_goes_on_from_any_snapshot_as_it_did_the_first_time) {
     colony_end(untouched);
 }
 
+// The colony breeds without bound, which limits how long this can run.
 TEST(going_back_after_every_frame_changes_nothing) {
     KeelWorld *world = found(300), *untouched = found(300);
     KeelSnapshot *snapshot = keel_snapshot_take(world);
-    for (size_t frame = 0; frame < test_size(130, 2000); frame++) {
+    for (size_t frame = 0; frame < test_size(130, 700); frame++) {
         keel_snapshot_retake(snapshot, world);
         colony_run(world, frame % 3);
         restore(snapshot, world);
